@@ -1,0 +1,70 @@
+package dev.sqlwright.bound;
+
+import dev.sqlwright.text.Diagnostic;
+import dev.sqlwright.text.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One statement with its names resolved.
+ *
+ * @param verb what a person would call it: "SELECT", "INSERT", "CREATE TABLE AS", "UNLOAD", "GRANT"
+ * @param span without the closing semicolon
+ * @param query the query that it is, or wraps (INSERT, CREATE AS, UNLOAD, DECLARE CURSOR)
+ * @param definitions every CTE, used or not, and every expanded view, each after those it reads
+ * @param unresolved names that the catalog proves unknown or ambiguous; binding went on regardless
+ * @param columnCount one more than the highest column id
+ */
+public record BoundStatement(
+    Kind kind,
+    String verb,
+    Span span,
+    @Nullable Query query,
+    List<Write> writes,
+    List<Definition> definitions,
+    List<Diagnostic> unresolved,
+    int columnCount) {
+
+  public enum Kind {
+    /** Returns rows. */
+    QUERY,
+    /** Sends a query's rows to files or a cursor. */
+    EXPORT,
+    /** Changes or defines tables; see {@link BoundStatement#writes}. */
+    WRITE,
+    /** Runs SQL that we cannot see: CALL, or EXECUTE IMMEDIATE of a computed string. */
+    HIDDEN,
+    /** Moves no data. */
+    OTHER
+  }
+
+  /** The top operators of the statement, apart from those of its definitions. */
+  public List<Relation> roots() {
+    List<Relation> roots = new ArrayList<>(1);
+    if (query != null) {
+      roots.add(query.root());
+    }
+    Set<Relation> seen = Trees.identitySet();
+    seen.addAll(roots);
+    for (Write write : writes) {
+      if (write.rows() != null && seen.add(write.rows())) {
+        roots.add(write.rows());
+      }
+    }
+    return roots;
+  }
+
+  /** The expressions that its writes evaluate on top of {@link #roots}. */
+  public List<Expr> writtenExpressions() {
+    List<Expr> all = new ArrayList<>();
+    for (Write write : writes) {
+      for (Write.Assignment assignment : write.columns()) {
+        all.addAll(assignment.values());
+      }
+      all.addAll(write.conditions());
+    }
+    return all;
+  }
+}

@@ -1,0 +1,203 @@
+package dev.sqlwright.bound;
+
+import dev.sqlwright.text.Span;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Walks and takes apart bound expressions. None of this enters a subquery's own query. */
+public final class Exprs {
+  private Exprs() {}
+
+  /** The operands, in the order written. */
+  public static List<Expr> children(Expr expr) {
+    if (expr instanceof Expr.ColumnRef || expr instanceof Expr.Literal) {
+      return List.of();
+    } else if (expr instanceof Expr.Compare compare) {
+      return List.of(compare.left(), compare.right());
+    } else if (expr instanceof Expr.Call call) {
+      return call.arguments();
+    } else if (expr instanceof Expr.And and) {
+      return and.terms();
+    } else if (expr instanceof Expr.Or or) {
+      return or.terms();
+    } else if (expr instanceof Expr.Not not) {
+      return List.of(not.operand());
+    } else if (expr instanceof Expr.Between between) {
+      return List.of(between.value(), between.low(), between.high());
+    } else if (expr instanceof Expr.InList in) {
+      List<Expr> all = new ArrayList<>(in.items().size() + 1);
+      all.add(in.value());
+      all.addAll(in.items());
+      return all;
+    } else if (expr instanceof Expr.IsNull isNull) {
+      return List.of(isNull.value());
+    } else if (expr instanceof Expr.Cast cast) {
+      return List.of(cast.value());
+    } else if (expr instanceof Expr.Case choice) {
+      return caseChildren(choice);
+    } else if (expr instanceof Expr.Assumed assumed) {
+      return List.of(assumed.value());
+    } else if (expr instanceof Expr.Interval interval) {
+      return List.of(interval.amount());
+    } else if (expr instanceof Expr.Subquery subquery) {
+      return subquery.operands();
+    }
+    return List.of();
+  }
+
+  private static List<Expr> caseChildren(Expr.Case choice) {
+    List<Expr> all = new ArrayList<>(choice.arms().size() * 2 + 2);
+    if (choice.operand() != null) {
+      all.add(choice.operand());
+    }
+    for (Expr.Case.When arm : choice.arms()) {
+      all.add(arm.condition());
+      all.add(arm.result());
+    }
+    if (choice.otherwise() != null) {
+      all.add(choice.otherwise());
+    }
+    return all;
+  }
+
+  /** The same operator on other operands, given in the order of {@link #children}. */
+  public static Expr withChildren(Expr expr, List<Expr> with) {
+    Span span = expr.span();
+    if (expr instanceof Expr.Compare compare) {
+      return new Expr.Compare(compare.operator(), with.get(0), with.get(1), span);
+    } else if (expr instanceof Expr.Call call) {
+      return new Expr.Call(call.name(), with, call.type(), span);
+    } else if (expr instanceof Expr.And) {
+      return new Expr.And(with, span);
+    } else if (expr instanceof Expr.Or) {
+      return new Expr.Or(with, span);
+    } else if (expr instanceof Expr.Not) {
+      return new Expr.Not(with.get(0), span);
+    } else if (expr instanceof Expr.Between between) {
+      return new Expr.Between(with.get(0), with.get(1), with.get(2), between.negated(), span);
+    } else if (expr instanceof Expr.InList in) {
+      return new Expr.InList(with.get(0), with.subList(1, with.size()), in.negated(), span);
+    } else if (expr instanceof Expr.IsNull isNull) {
+      return new Expr.IsNull(with.get(0), isNull.negated(), span);
+    } else if (expr instanceof Expr.Cast cast) {
+      return new Expr.Cast(with.get(0), cast.type(), cast.lenient(), span);
+    } else if (expr instanceof Expr.Case choice) {
+      return caseWith(choice, with.iterator());
+    } else if (expr instanceof Expr.Assumed) {
+      return new Expr.Assumed(with.get(0), span);
+    } else if (expr instanceof Expr.Interval interval) {
+      return new Expr.Interval(with.get(0), interval.unit(), span);
+    } else if (expr instanceof Expr.Subquery sub) {
+      return new Expr.Subquery(
+          sub.kind(), with, sub.comparison(), sub.query(), sub.outerColumns(), sub.type(), span);
+    }
+    return expr;
+  }
+
+  private static Expr caseWith(Expr.Case choice, Iterator<Expr> with) {
+    Expr operand = choice.operand() == null ? null : with.next();
+    List<Expr.Case.When> arms = new ArrayList<>(choice.arms().size());
+    while (arms.size() < choice.arms().size()) {
+      arms.add(new Expr.Case.When(with.next(), with.next()));
+    }
+    Expr otherwise = choice.otherwise() == null ? null : with.next();
+    return new Expr.Case(operand, arms, otherwise, choice.type(), choice.span());
+  }
+
+  /** Visits {@code expr} and then everything beneath it. */
+  public static void walk(Expr expr, Consumer<Expr> visitor) {
+    visitor.accept(expr);
+    for (Expr child : children(expr)) {
+      walk(child, visitor);
+    }
+  }
+
+  /** Whether {@code expr} or anything beneath it passes {@code test}. */
+  public static boolean any(Expr expr, Predicate<Expr> test) {
+    if (test.test(expr)) {
+      return true;
+    }
+    for (Expr child : children(expr)) {
+      if (any(child, test)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The columns that it may read: those named, candidates, and a subquery's outer columns. */
+  public static Set<Column> columns(Expr expr) {
+    Set<Column> found = new LinkedHashSet<>();
+    addColumns(expr, found);
+    return found;
+  }
+
+  public static void addColumns(Expr expr, Collection<Column> found) {
+    if (expr instanceof Expr.ColumnRef ref) {
+      found.add(ref.column());
+      return;
+    } else if (expr instanceof Expr.Unresolved unresolved) {
+      found.addAll(unresolved.candidates());
+    } else if (expr instanceof Expr.Subquery subquery) {
+      found.addAll(subquery.outerColumns());
+    }
+    for (Expr child : children(expr)) {
+      addColumns(child, found);
+    }
+  }
+
+  /** The column, if the expression is nothing but a reference to one. */
+  public static @Nullable Column asColumn(Expr expr) {
+    return expr instanceof Expr.ColumnRef ref ? ref.column() : null;
+  }
+
+  /** The expression without the {@link Expr.Assumed} marks at its top. */
+  public static Expr likely(Expr expr) {
+    return expr instanceof Expr.Assumed assumed ? likely(assumed.value()) : expr;
+  }
+
+  /** The terms of nested ANDs; none for null. */
+  public static List<Expr> conjuncts(@Nullable Expr expr) {
+    return terms(expr, Expr.And.class);
+  }
+
+  /** The terms of nested ORs. */
+  public static List<Expr> disjuncts(Expr expr) {
+    return terms(expr, Expr.Or.class);
+  }
+
+  private static List<Expr> terms(@Nullable Expr expr, Class<? extends Expr> connective) {
+    List<Expr> terms = new ArrayList<>();
+    if (expr != null) {
+      addTerms(expr, connective, terms);
+    }
+    return terms;
+  }
+
+  private static void addTerms(Expr expr, Class<? extends Expr> connective, List<Expr> terms) {
+    if (!connective.isInstance(expr)) {
+      terms.add(expr);
+      return;
+    }
+    for (Expr term : children(expr)) {
+      addTerms(term, connective, terms);
+    }
+  }
+
+  /** The AND of one term or more. */
+  public static Expr and(List<Expr> terms, Span span) {
+    return terms.size() == 1 ? terms.get(0) : new Expr.And(terms, span);
+  }
+
+  /** The OR of one term or more. */
+  public static Expr or(List<Expr> terms, Span span) {
+    return terms.size() == 1 ? terms.get(0) : new Expr.Or(terms, span);
+  }
+}

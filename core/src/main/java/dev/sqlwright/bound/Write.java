@@ -1,0 +1,49 @@
+package dev.sqlwright.bound;
+
+import dev.sqlwright.catalog.Table;
+import dev.sqlwright.text.Span;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table that a statement changes.
+ *
+ * @param target from the catalog, or {@link Table#named}
+ * @param columns what each written column receives, under the target's names
+ * @param rows the rows that drive the write: INSERT's query, or for UPDATE, DELETE and MERGE the
+ *     join of the target with its sources under all conditions; null when no query gives rows
+ * @param targetScan the scan of the target inside {@code rows}, which lineage does not count as a
+ *     read
+ * @param conditions what else decides whether a row is written: WHEN clauses, ON CONFLICT's WHERE
+ * @param span the target's name
+ */
+public record Write(
+    Kind kind,
+    Table target,
+    boolean temporary,
+    List<Assignment> columns,
+    @Nullable Relation rows,
+    Relation.@Nullable Scan targetScan,
+    List<Expr> conditions,
+    Span span) {
+
+  public enum Kind {
+    INSERT,
+    OVERWRITE,
+    UPDATE,
+    DELETE,
+    MERGE,
+    /** A MERGE whose branches only insert. */
+    MERGE_INSERT,
+    CREATE_TABLE,
+    CREATE_VIEW,
+    LOAD,
+    /** The target is the new name, and {@code rows} scans the old one. */
+    RENAME,
+    TRUNCATE,
+    DROP
+  }
+
+  /** A written column, with one value for each branch that writes it. */
+  public record Assignment(String name, List<Expr> values) {}
+}

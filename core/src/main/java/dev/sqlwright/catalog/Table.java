@@ -1,0 +1,51 @@
+package dev.sqlwright.catalog;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table or view. Everything but its name may be unknown.
+ *
+ * @param columnsComplete false when the table may have more columns than those listed
+ * @param primaryKey as declared; Redshift does not enforce it, so it serves estimates only
+ * @param capturedAt when these facts were read from a cluster, if they come from a stored copy
+ * @param properties catalog fields that are kept and shown but not interpreted
+ */
+public record Table(
+    TableName name,
+    List<TableColumn> columns,
+    boolean columnsComplete,
+    Layout layout,
+    Statistics statistics,
+    List<String> primaryKey,
+    boolean external,
+    @Nullable View view,
+    @Nullable Instant capturedAt,
+    Map<String, String> properties) {
+
+  /** A table of which only the name is known. */
+  public static Table named(TableName name) {
+    return new Table(
+        name,
+        List.of(),
+        false,
+        Layout.UNKNOWN,
+        Statistics.UNKNOWN,
+        List.of(),
+        false,
+        null,
+        null,
+        Map.of());
+  }
+
+  public @Nullable TableColumn column(String columnName) {
+    for (TableColumn column : columns) {
+      if (column.name().equalsIgnoreCase(columnName)) {
+        return column;
+      }
+    }
+    return null;
+  }
+}

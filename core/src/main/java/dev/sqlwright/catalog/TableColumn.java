@@ -1,0 +1,17 @@
+package dev.sqlwright.catalog;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column as the catalog declares it.
+ *
+ * @param notNull false also when it is unknown
+ * @param distinctValues as PostgreSQL's n_distinct: a count, or if negative a share of the rows
+ */
+public record TableColumn(
+    String name, SqlType type, boolean notNull, @Nullable Double distinctValues) {
+
+  public TableColumn(String name, SqlType type) {
+    this(name, type, false, null);
+  }
+}
