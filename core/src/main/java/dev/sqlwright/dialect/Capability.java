@@ -1,0 +1,116 @@
+package dev.sqlwright.dialect;
+
+/** One way in which dialects differ. Code asks for a capability, never for a dialect. */
+public enum Capability {
+  // Names and their meaning.
+
+  /** A select item's alias can be used by later items and in WHERE. */
+  LATERAL_ALIASES,
+  /** Quoted names keep their case, so {@code "a"} and {@code "A"} differ. */
+  CASE_SENSITIVE_QUOTED_NAMES,
+  /** Unquoted names fold to upper case. */
+  UPPER_CASE_NAMES,
+  /** {@code t.col.field} reaches into a struct or SUPER column. */
+  DOTTED_FIELDS,
+  /** {@code FROM t, t.items} unnests an array. */
+  PATHS_IN_FROM,
+  /** A table's alias used as a value stands for its whole row. */
+  ROW_VALUES,
+
+  // Tokens.
+
+  /** {@code "x"} is a string, not a name. */
+  DOUBLE_QUOTED_STRINGS,
+  BACKTICK_NAMES,
+  /** {@code [x]} is a name where no value comes before it. */
+  BRACKET_NAMES,
+  BACKSLASH_ESCAPES,
+  /** {@code '''x'''}. */
+  TRIPLE_QUOTED_STRINGS,
+  /** {@code r'x'}. */
+  RAW_STRINGS,
+  /** {@code $$x$$}. */
+  DOLLAR_QUOTED_STRINGS,
+  HASH_COMMENTS,
+  /** {@code // x}. */
+  SLASH_COMMENTS,
+  NESTED_COMMENTS,
+  /** {@code #name} is a temp table. */
+  HASH_TEMP_TABLES,
+  /** Any run of symbols is an operator, such as {@code @>} or {@code ~*}. */
+  OPEN_OPERATORS,
+  /** {@code 10L}, {@code 1.5BD}, and names that start with a digit. */
+  NUMBER_SUFFIXES,
+  /** {@code my-project.sales.orders}, and several parts in one pair of backticks. */
+  DASHED_TABLE_NAMES,
+  /** {@code @stage/path}, and {@code $1} as a column. */
+  STAGES,
+
+  // Expressions.
+
+  DOUBLE_COLON_CASTS,
+  /** {@code col:field.path}. */
+  COLON_PATHS,
+  LAMBDAS,
+  /** {@code [1, 2]}. */
+  BRACKET_ARRAYS,
+  /** <code>{'a': 1}</code>. */
+  BRACE_OBJECTS,
+  /** {@code a.x = b.x(+)}. */
+  OUTER_JOIN_MARKS,
+  /** SYSDATE needs no parentheses. */
+  BARE_SYSDATE,
+  /** USER, CURRENT_SCHEMA and their like need no parentheses. */
+  BARE_SESSION_FUNCTIONS,
+  /** The date part is a bare word that comes first: {@code DATE_TRUNC(day, d)}. */
+  LEADING_DATE_PARTS,
+  /** The date part is a bare word that comes last: {@code DATE_TRUNC(d, DAY)}. */
+  TRAILING_DATE_PARTS,
+  /** {@code ^} is a power and binds tighter than {@code *}; elsewhere it is XOR. */
+  CARET_POWER,
+  /** RLIKE and REGEXP. */
+  REGEXP_OPERATORS,
+
+  // Queries.
+
+  TOP,
+  QUALIFY,
+  MINUS,
+  PIVOT,
+  DISTINCT_ON,
+  SELECT_INTO,
+  /** {@code SELECT FROM t}. */
+  EMPTY_SELECT_LIST,
+  /** {@code SELECT a, FROM t}. */
+  TRAILING_COMMAS,
+  /** {@code * EXCEPT (a)}. */
+  STAR_EXCEPT,
+  /** {@code * EXCLUDE a}. */
+  STAR_EXCLUDE,
+  /** {@code FROM t |> WHERE x}. */
+  PIPES,
+  CONNECT_BY,
+  MATCH_RECOGNIZE,
+  /** LATERAL VIEW, SEMI and ANTI joins, SORT BY, TRANSFORM and {@code FROM t INSERT}. */
+  HIVE_QUERIES,
+
+  // Statements.
+
+  /** DISTSTYLE, DISTKEY, SORTKEY and ENCODE. */
+  DISTRIBUTION_KEYS,
+  UNLOAD,
+  /** {@code COPY t FROM} and {@code COPY t TO}. */
+  COPY,
+  COPY_INTO,
+  /** {@code INSERT ALL} and {@code INSERT FIRST}. */
+  MULTI_TABLE_INSERT,
+  INSERT_OVERWRITE,
+  /** ON CONFLICT, RETURNING, and data-modifying CTEs. */
+  RETURNING,
+  /** {@code INSERT t}, {@code MERGE t}. */
+  OPTIONAL_INTO,
+  /** IF, loops and blocks can stand outside a procedure. */
+  SCRIPTING,
+  /** One DECLARE starts a list of variables that runs up to BEGIN. */
+  DECLARE_SECTIONS
+}

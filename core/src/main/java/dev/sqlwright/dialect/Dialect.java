@@ -1,0 +1,311 @@
+package dev.sqlwright.dialect;
+
+import static dev.sqlwright.dialect.Capability.BACKSLASH_ESCAPES;
+import static dev.sqlwright.dialect.Capability.BACKTICK_NAMES;
+import static dev.sqlwright.dialect.Capability.BARE_SESSION_FUNCTIONS;
+import static dev.sqlwright.dialect.Capability.BARE_SYSDATE;
+import static dev.sqlwright.dialect.Capability.BRACE_OBJECTS;
+import static dev.sqlwright.dialect.Capability.BRACKET_ARRAYS;
+import static dev.sqlwright.dialect.Capability.BRACKET_NAMES;
+import static dev.sqlwright.dialect.Capability.CARET_POWER;
+import static dev.sqlwright.dialect.Capability.CASE_SENSITIVE_QUOTED_NAMES;
+import static dev.sqlwright.dialect.Capability.COLON_PATHS;
+import static dev.sqlwright.dialect.Capability.CONNECT_BY;
+import static dev.sqlwright.dialect.Capability.COPY;
+import static dev.sqlwright.dialect.Capability.COPY_INTO;
+import static dev.sqlwright.dialect.Capability.DASHED_TABLE_NAMES;
+import static dev.sqlwright.dialect.Capability.DECLARE_SECTIONS;
+import static dev.sqlwright.dialect.Capability.DISTINCT_ON;
+import static dev.sqlwright.dialect.Capability.DISTRIBUTION_KEYS;
+import static dev.sqlwright.dialect.Capability.DOLLAR_QUOTED_STRINGS;
+import static dev.sqlwright.dialect.Capability.DOTTED_FIELDS;
+import static dev.sqlwright.dialect.Capability.DOUBLE_COLON_CASTS;
+import static dev.sqlwright.dialect.Capability.DOUBLE_QUOTED_STRINGS;
+import static dev.sqlwright.dialect.Capability.EMPTY_SELECT_LIST;
+import static dev.sqlwright.dialect.Capability.HASH_COMMENTS;
+import static dev.sqlwright.dialect.Capability.HASH_TEMP_TABLES;
+import static dev.sqlwright.dialect.Capability.HIVE_QUERIES;
+import static dev.sqlwright.dialect.Capability.INSERT_OVERWRITE;
+import static dev.sqlwright.dialect.Capability.LAMBDAS;
+import static dev.sqlwright.dialect.Capability.LATERAL_ALIASES;
+import static dev.sqlwright.dialect.Capability.LEADING_DATE_PARTS;
+import static dev.sqlwright.dialect.Capability.MATCH_RECOGNIZE;
+import static dev.sqlwright.dialect.Capability.MINUS;
+import static dev.sqlwright.dialect.Capability.MULTI_TABLE_INSERT;
+import static dev.sqlwright.dialect.Capability.NESTED_COMMENTS;
+import static dev.sqlwright.dialect.Capability.NUMBER_SUFFIXES;
+import static dev.sqlwright.dialect.Capability.OPEN_OPERATORS;
+import static dev.sqlwright.dialect.Capability.OPTIONAL_INTO;
+import static dev.sqlwright.dialect.Capability.OUTER_JOIN_MARKS;
+import static dev.sqlwright.dialect.Capability.PATHS_IN_FROM;
+import static dev.sqlwright.dialect.Capability.PIPES;
+import static dev.sqlwright.dialect.Capability.PIVOT;
+import static dev.sqlwright.dialect.Capability.QUALIFY;
+import static dev.sqlwright.dialect.Capability.RAW_STRINGS;
+import static dev.sqlwright.dialect.Capability.REGEXP_OPERATORS;
+import static dev.sqlwright.dialect.Capability.RETURNING;
+import static dev.sqlwright.dialect.Capability.ROW_VALUES;
+import static dev.sqlwright.dialect.Capability.SCRIPTING;
+import static dev.sqlwright.dialect.Capability.SELECT_INTO;
+import static dev.sqlwright.dialect.Capability.SLASH_COMMENTS;
+import static dev.sqlwright.dialect.Capability.STAGES;
+import static dev.sqlwright.dialect.Capability.STAR_EXCEPT;
+import static dev.sqlwright.dialect.Capability.STAR_EXCLUDE;
+import static dev.sqlwright.dialect.Capability.TOP;
+import static dev.sqlwright.dialect.Capability.TRAILING_COMMAS;
+import static dev.sqlwright.dialect.Capability.TRAILING_DATE_PARTS;
+import static dev.sqlwright.dialect.Capability.TRIPLE_QUOTED_STRINGS;
+import static dev.sqlwright.dialect.Capability.UNLOAD;
+import static dev.sqlwright.dialect.Capability.UPPER_CASE_NAMES;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** A family of SQL, described by its capabilities and its reserved words. */
+public enum Dialect {
+  REDSHIFT(
+      "Redshift",
+      List.of(),
+      ReservedWords.REDSHIFT,
+      EnumSet.of(
+          LATERAL_ALIASES,
+          DOTTED_FIELDS,
+          PATHS_IN_FROM,
+          BRACKET_NAMES,
+          BACKSLASH_ESCAPES,
+          DOLLAR_QUOTED_STRINGS,
+          NESTED_COMMENTS,
+          HASH_TEMP_TABLES,
+          OPEN_OPERATORS,
+          DOUBLE_COLON_CASTS,
+          OUTER_JOIN_MARKS,
+          BARE_SYSDATE,
+          BARE_SESSION_FUNCTIONS,
+          CARET_POWER,
+          TOP,
+          QUALIFY,
+          MINUS,
+          PIVOT,
+          SELECT_INTO,
+          STAR_EXCLUDE,
+          CONNECT_BY,
+          DISTRIBUTION_KEYS,
+          UNLOAD,
+          COPY,
+          DECLARE_SECTIONS)),
+  BIGQUERY(
+      "BigQuery",
+      List.of("googlesql"),
+      ReservedWords.BIGQUERY,
+      EnumSet.of(
+          DOTTED_FIELDS,
+          PATHS_IN_FROM,
+          ROW_VALUES,
+          DOUBLE_QUOTED_STRINGS,
+          BACKTICK_NAMES,
+          BACKSLASH_ESCAPES,
+          TRIPLE_QUOTED_STRINGS,
+          RAW_STRINGS,
+          HASH_COMMENTS,
+          DASHED_TABLE_NAMES,
+          LAMBDAS,
+          BRACKET_ARRAYS,
+          TRAILING_DATE_PARTS,
+          QUALIFY,
+          PIVOT,
+          TRAILING_COMMAS,
+          STAR_EXCEPT,
+          PIPES,
+          MATCH_RECOGNIZE,
+          OPTIONAL_INTO,
+          SCRIPTING)),
+  POSTGRES(
+      "PostgreSQL",
+      List.of("postgresql"),
+      ReservedWords.POSTGRES,
+      EnumSet.of(
+          CASE_SENSITIVE_QUOTED_NAMES,
+          ROW_VALUES,
+          DOLLAR_QUOTED_STRINGS,
+          NESTED_COMMENTS,
+          OPEN_OPERATORS,
+          DOUBLE_COLON_CASTS,
+          BARE_SESSION_FUNCTIONS,
+          CARET_POWER,
+          DISTINCT_ON,
+          SELECT_INTO,
+          EMPTY_SELECT_LIST,
+          COPY,
+          RETURNING,
+          DECLARE_SECTIONS)),
+  SNOWFLAKE(
+      "Snowflake",
+      List.of(),
+      ReservedWords.SNOWFLAKE,
+      EnumSet.of(
+          LATERAL_ALIASES,
+          CASE_SENSITIVE_QUOTED_NAMES,
+          UPPER_CASE_NAMES,
+          BACKSLASH_ESCAPES,
+          DOLLAR_QUOTED_STRINGS,
+          SLASH_COMMENTS,
+          STAGES,
+          DOUBLE_COLON_CASTS,
+          COLON_PATHS,
+          LAMBDAS,
+          BRACKET_ARRAYS,
+          BRACE_OBJECTS,
+          OUTER_JOIN_MARKS,
+          LEADING_DATE_PARTS,
+          REGEXP_OPERATORS,
+          TOP,
+          QUALIFY,
+          MINUS,
+          PIVOT,
+          TRAILING_COMMAS,
+          STAR_EXCLUDE,
+          CONNECT_BY,
+          MATCH_RECOGNIZE,
+          COPY_INTO,
+          MULTI_TABLE_INSERT,
+          INSERT_OVERWRITE,
+          SCRIPTING,
+          DECLARE_SECTIONS)),
+  TRINO(
+      "Trino",
+      List.of("athena", "presto"),
+      ReservedWords.TRINO,
+      // Athena's DDL is Hive's, hence the backticks.
+      EnumSet.of(
+          DOTTED_FIELDS, BACKTICK_NAMES, LAMBDAS, BARE_SESSION_FUNCTIONS, MATCH_RECOGNIZE, UNLOAD)),
+  SPARK(
+      "Spark",
+      List.of("hive", "databricks", "sparksql"),
+      ReservedWords.SPARK,
+      EnumSet.of(
+          LATERAL_ALIASES,
+          DOTTED_FIELDS,
+          DOUBLE_QUOTED_STRINGS,
+          BACKTICK_NAMES,
+          BACKSLASH_ESCAPES,
+          RAW_STRINGS,
+          DOLLAR_QUOTED_STRINGS,
+          NESTED_COMMENTS,
+          NUMBER_SUFFIXES,
+          DOUBLE_COLON_CASTS,
+          COLON_PATHS,
+          LAMBDAS,
+          REGEXP_OPERATORS,
+          QUALIFY,
+          MINUS,
+          PIVOT,
+          STAR_EXCEPT,
+          PIPES,
+          HIVE_QUERIES,
+          COPY_INTO,
+          INSERT_OVERWRITE,
+          SCRIPTING));
+
+  private final String title;
+
+  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+  private final List<String> otherNames;
+
+  private final String reservedWords;
+
+  @SuppressWarnings("ImmutableEnumChecker") // Never changed or handed out.
+  private final Set<Capability> capabilities;
+
+  Dialect(
+      String title, List<String> otherNames, String reservedWords, Set<Capability> capabilities) {
+    this.title = title;
+    this.otherNames = otherNames;
+    this.reservedWords = reservedWords;
+    this.capabilities = capabilities;
+  }
+
+  /** The dialect with this id or another usual name, such as {@code athena}, in any case. */
+  public static Optional<Dialect> named(String name) {
+    String lower = name.strip().toLowerCase(Locale.ROOT);
+    for (Dialect dialect : values()) {
+      if (dialect.id().equals(lower) || dialect.otherNames.contains(lower)) {
+        return Optional.of(dialect);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The name that users type: {@code bigquery}. */
+  public String id() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The name in prose: {@code BigQuery}. */
+  public String title() {
+    return title;
+  }
+
+  public boolean has(Capability capability) {
+    return capabilities.contains(capability);
+  }
+
+  /** The form in which two names are equal exactly when the warehouse takes them for one. */
+  public String fold(String name, boolean quoted) {
+    if (quoted && has(CASE_SENSITIVE_QUOTED_NAMES)) {
+      return name;
+    }
+    return has(UPPER_CASE_NAMES) ? name.toUpperCase(Locale.ROOT) : name.toLowerCase(Locale.ROOT);
+  }
+
+  /** Whether the vendor asks for quotes around this word when it is a name. */
+  public boolean reserves(String word) {
+    String padded = " " + word.toLowerCase(Locale.ROOT) + " ";
+    return ReservedWords.EVERYWHERE.contains(padded) || reservedWords.contains(padded);
+  }
+
+  /**
+   * One part of a name as SQL, in quotes only if it would otherwise fail or name something else.
+   */
+  public String quote(String name) {
+    if (isPlain(name) && !reserves(name) && fold(name, false).equals(fold(name, true))) {
+      return name;
+    }
+    if (!has(DOUBLE_QUOTED_STRINGS)) {
+      return '"' + name.replace("\"", "\"\"") + '"';
+    }
+    return has(TRIPLE_QUOTED_STRINGS)
+        ? '`' + escapeWithBackslashes(name, "`") + '`'
+        : '`' + name.replace("`", "``") + '`';
+  }
+
+  /** A string literal with this value. */
+  public String quoteString(String value) {
+    if (has(DOUBLE_QUOTED_STRINGS)) {
+      return "'" + escapeWithBackslashes(value, "'") + "'";
+    }
+    String escaped = has(BACKSLASH_ESCAPES) ? value.replace("\\", "\\\\") : value;
+    return "'" + escaped.replace("'", "''") + "'";
+  }
+
+  private static String escapeWithBackslashes(String text, String quote) {
+    return text.replace("\\", "\\\\")
+        .replace(quote, "\\" + quote)
+        .replace("\n", "\\n")
+        .replace("\r", "\\r");
+  }
+
+  private boolean isPlain(String name) {
+    int first = has(HASH_TEMP_TABLES) && name.startsWith("#") ? 1 : 0;
+    for (int i = first; i < name.length(); i++) {
+      char c = name.charAt(i);
+      boolean letter = c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+      if (!letter && (i == first || c < '0' || c > '9')) {
+        return false;
+      }
+    }
+    return name.length() > first;
+  }
+}

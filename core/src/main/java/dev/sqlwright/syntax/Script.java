@@ -1,0 +1,13 @@
+package dev.sqlwright.syntax;
+
+import dev.sqlwright.syntax.tree.Statement;
+import dev.sqlwright.text.Diagnostic;
+import java.util.List;
+
+/**
+ * What a text holds.
+ *
+ * @param statements in written order, with blocks, loops and procedure bodies flattened
+ * @param errors one for each statement that could not be parsed
+ */
+public record Script(List<Statement> statements, List<Diagnostic> errors) {}
