@@ -13,6 +13,11 @@ public record TableName(List<String> parts) {
     return new TableName(List.of(parts));
   }
 
+  /** A name as people type it outside SQL: parts between dots, with or without quotes. */
+  public static TableName parse(String dotted) {
+    return of(dotted.replace("\"", "").replace("`", "").strip().split("\\.", -1));
+  }
+
   /** The last part. */
   public String table() {
     return parts.get(parts.size() - 1);

@@ -1,0 +1,33 @@
+package dev.sqlwright.api;
+
+import dev.sqlwright.catalog.TableName;
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.text.Source;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One file's worth of SQL.
+ *
+ * @param dialect null means the dialect of the {@link Sqlwright} that reads it
+ * @param target the table that its last bare SELECT is saved as, as a dbt model's is
+ */
+public record Input(Source source, @Nullable Dialect dialect, @Nullable TableName target) {
+  /** The file name that results give to SQL that came from no file. */
+  public static final String UNNAMED = "<sql>";
+
+  public static Input of(String sql) {
+    return of(UNNAMED, sql);
+  }
+
+  public static Input of(String fileName, String sql) {
+    return new Input(Source.of(fileName, sql), null, null);
+  }
+
+  public Input withDialect(Dialect changed) {
+    return new Input(source, changed, target);
+  }
+
+  public Input withTarget(TableName changed) {
+    return new Input(source, dialect, changed);
+  }
+}

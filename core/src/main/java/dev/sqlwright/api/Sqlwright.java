@@ -1,0 +1,132 @@
+package dev.sqlwright.api;
+
+import dev.sqlwright.catalog.Catalog;
+import dev.sqlwright.config.Settings;
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.work.DeepStack;
+import dev.sqlwright.work.Parallel;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * The entry point to every analysis. An instance is immutable and safe to share between threads.
+ * SQL that cannot be understood is listed in the result's {@code errors}; it is never thrown.
+ *
+ * <pre>{@code
+ * Sqlwright sqlwright = Sqlwright.builder().catalog(catalog).build();
+ * String script = sqlwright.decompose(sql).script();
+ * }</pre>
+ */
+public final class Sqlwright {
+  /** Longer text pays for a thread many times over, so it starts on a deep stack. */
+  private static final int SHORT_TEXT = 20_000;
+
+  private final Dialect dialect;
+  private final Catalog catalog;
+  private final Settings settings;
+  private final Runnable onInputDone;
+
+  private Sqlwright(Builder builder) {
+    dialect = builder.dialect;
+    catalog = builder.catalog;
+    settings = builder.settings;
+    onInputDone = builder.onInputDone;
+  }
+
+  /** Starts from Redshift, no catalog and the default settings. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  public Builder toBuilder() {
+    return builder().dialect(dialect).catalog(catalog).settings(settings).onInputDone(onInputDone);
+  }
+
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  // decompose
+
+  // assess
+
+  // joins
+
+  // explain
+
+  // lineage and impact
+
+  // lint
+
+  // partitions
+
+  // cost
+
+  /** The dialect that {@code input} is read in. */
+  public Dialect dialectOf(Input input) {
+    return input.dialect() == null ? dialect : input.dialect();
+  }
+
+  /** Analyses the inputs on every core. {@code work} may run twice, so it has no side effects. */
+  <R> List<R> each(List<Input> inputs, Function<Input, R> work) {
+    return Parallel.map(
+        inputs,
+        input -> {
+          R result = deep(input, () -> work.apply(input));
+          onInputDone.run();
+          return result;
+        });
+  }
+
+  /** Analyses one input with all the stack it needs. {@code work} may run twice. */
+  static <R> R deep(Input input, Supplier<R> work) {
+    return input.source().text().length() < SHORT_TEXT
+        ? DeepStack.callIfNeeded(work)
+        : DeepStack.call(work);
+  }
+
+  /** Collects what a {@link Sqlwright} is made of. */
+  public static final class Builder {
+    private Dialect dialect = Dialect.REDSHIFT;
+    private Catalog catalog = Catalog.EMPTY;
+    private Settings settings = Settings.DEFAULT;
+    private Runnable onInputDone = () -> {};
+
+    private Builder() {}
+
+    /** The dialect of inputs that name none of their own. */
+    public Builder dialect(Dialect dialect) {
+      this.dialect = dialect;
+      return this;
+    }
+
+    public Builder catalog(Catalog catalog) {
+      this.catalog = catalog;
+      return this;
+    }
+
+    public Builder settings(Settings settings) {
+      this.settings = settings;
+      return this;
+    }
+
+    /** Called, from any thread, as each of several inputs is finished: for a progress display. */
+    public Builder onInputDone(Runnable onInputDone) {
+      this.onInputDone = onInputDone;
+      return this;
+    }
+
+    public Sqlwright build() {
+      return new Sqlwright(this);
+    }
+  }
+}

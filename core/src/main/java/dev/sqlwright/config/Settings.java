@@ -1,0 +1,39 @@
+package dev.sqlwright.config;
+
+import java.util.List;
+
+/**
+ * What a {@code .sqlwright.toml} declares for the analyses.
+ *
+ * @param partitions from {@code [[partitions]]} and from the short form, {@code [cost.partitions]}
+ */
+public record Settings(
+    RuleSettings rules,
+    List<Partition> partitions,
+    CostSettings cost,
+    List<Dependency> dependencies) {
+
+  public static final Settings DEFAULT =
+      new Settings(RuleSettings.DEFAULT, List.of(), CostSettings.DEFAULT, List.of());
+
+  public Settings {
+    partitions = List.copyOf(partitions);
+    dependencies = List.copyOf(dependencies);
+  }
+
+  public Settings withRules(RuleSettings changed) {
+    return new Settings(changed, partitions, cost, dependencies);
+  }
+
+  public Settings withPartitions(List<Partition> changed) {
+    return new Settings(rules, changed, cost, dependencies);
+  }
+
+  public Settings withCost(CostSettings changed) {
+    return new Settings(rules, partitions, changed, dependencies);
+  }
+
+  public Settings withDependencies(List<Dependency> changed) {
+    return new Settings(rules, partitions, cost, changed);
+  }
+}

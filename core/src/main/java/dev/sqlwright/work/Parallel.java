@@ -1,0 +1,49 @@
+package dev.sqlwright.work;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Function;
+
+/** Spreads independent work over every core, each thread with a deep stack. */
+public final class Parallel {
+  private Parallel() {}
+
+  /** The results in the order of {@code items}. A single item is worked on by the caller. */
+  public static <T, R> List<R> map(List<T> items, Function<? super T, ? extends R> work) {
+    if (items.size() == 1) {
+      return List.of(work.apply(items.get(0)));
+    }
+    AtomicReferenceArray<R> results = new AtomicReferenceArray<>(items.size());
+    AtomicInteger next = new AtomicInteger();
+    List<FutureTask<Boolean>> workers = new ArrayList<>();
+    int threads = Math.min(items.size(), Runtime.getRuntime().availableProcessors());
+    for (int i = 0; i < threads; i++) {
+      workers.add(
+          DeepStack.start(
+              () -> {
+                try {
+                  for (int at = next.getAndIncrement();
+                      at < items.size();
+                      at = next.getAndIncrement()) {
+                    results.set(at, work.apply(items.get(at)));
+                  }
+                  return true;
+                } finally {
+                  // After a failure the other workers need not go on.
+                  next.set(items.size());
+                }
+              }));
+    }
+    for (FutureTask<Boolean> worker : workers) {
+      DeepStack.await(worker);
+    }
+    List<R> ordered = new ArrayList<>(items.size());
+    for (int i = 0; i < items.size(); i++) {
+      ordered.add(results.get(i));
+    }
+    return ordered;
+  }
+}
