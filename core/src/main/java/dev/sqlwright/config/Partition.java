@@ -1,6 +1,7 @@
 package dev.sqlwright.config;
 
 import dev.sqlwright.catalog.TableName;
+import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +12,22 @@ import org.jspecify.annotations.Nullable;
  * @param maxDays the most days that one scan may read
  */
 public record Partition(
-    TableName table, String column, @Nullable String pattern, @Nullable Integer maxDays) {
+    TableName table,
+    String column,
+    @Nullable String pattern,
+    @Nullable Integer maxDays,
+    Extent extent) {
+
+  /** The days that the table holds, as far as they are declared. Scan cost uses them. */
+  public record Extent(
+      @Nullable LocalDate firstDay, @Nullable LocalDate lastDay, @Nullable Integer retentionDays) {
+    public static final Extent UNKNOWN = new Extent(null, null, null);
+  }
+
+  public Partition(
+      TableName table, String column, @Nullable String pattern, @Nullable Integer maxDays) {
+    this(table, column, pattern, maxDays, Extent.UNKNOWN);
+  }
 
   /** A partition column of {@code table}, a name whose parts are separated by dots. */
   public static Partition of(String table, String column) {
@@ -19,10 +35,14 @@ public record Partition(
   }
 
   public Partition withPattern(String changed) {
-    return new Partition(table, column, changed, maxDays);
+    return new Partition(table, column, changed, maxDays, extent);
   }
 
   public Partition withMaxDays(int changed) {
-    return new Partition(table, column, pattern, changed);
+    return new Partition(table, column, pattern, changed, extent);
+  }
+
+  public Partition withExtent(Extent changed) {
+    return new Partition(table, column, pattern, maxDays, changed);
   }
 }

@@ -1,0 +1,54 @@
+package dev.sqlwright.cli;
+
+import dev.sqlwright.cli.frame.Command;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Every command. Only the one asked for is loaded. */
+final class Commands {
+  static final String DEFAULT = "explain";
+
+  /** In the order that help lists them. */
+  static final List<String> NAMES =
+      List.of(
+          "decompose",
+          "assess",
+          "verify",
+          "joins",
+          "explain",
+          "lineage",
+          "impact",
+          "lint",
+          "partitions",
+          "cost",
+          "history",
+          "catalog build",
+          "catalog show",
+          "catalog sql",
+          "mcp",
+          "completion");
+
+  private Commands() {}
+
+  static @Nullable Command create(String name) {
+    return switch (name) {
+      // decompose
+
+      // assess, joins
+
+      // verify
+
+      // explain
+
+      // lineage, impact
+
+      // lint, partitions, cost
+
+      // history, catalog
+
+      // tools
+      case "completion" -> new CompletionCommand();
+      default -> null;
+    };
+  }
+}

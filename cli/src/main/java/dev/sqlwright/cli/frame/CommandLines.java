@@ -1,0 +1,128 @@
+package dev.sqlwright.cli.frame;
+
+import dev.sqlwright.cli.input.SqlText;
+import dev.sqlwright.cli.io.Failure;
+import dev.sqlwright.text.Nearest;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+
+/** Hands a {@link Usage} to picocli, for parsing, help and completion. */
+public final class CommandLines {
+  private CommandLines() {}
+
+  public static Arguments parse(String command, Usage usage, List<String> words) {
+    CommandLine line = new CommandLine(spec(command, usage));
+    line.setExpandAtFiles(false)
+        .setOverwrittenOptionsAllowed(true)
+        .setPosixClusteredShortOptionsAllowed(false);
+    // SQL text may open with "--", so unknown options are picked out below.
+    line.setUnmatchedOptionsArePositionalParams(true);
+    String help = "see sqlwright " + command + " --help";
+    CommandLine.ParseResult parsed;
+    try {
+      parsed = line.parseArgs(words.toArray(new String[0]));
+    } catch (CommandLine.ParameterException e) {
+      throw new Failure(String.valueOf(e.getMessage()), help);
+    }
+    Map<String, List<String>> values = new HashMap<>();
+    for (OptionSpec option : parsed.matchedOptions()) {
+      values.put(option.names()[0], option.originalStringValues());
+    }
+    List<String> operands = parsed.matchedPositionalValue(0, List.of());
+    for (String operand : operands) {
+      if (operand.length() > 1
+          && operand.startsWith("-")
+          && !words.contains("--")
+          && !SqlText.looksLikeSql(operand)) {
+        String name = operand.split("=", -1)[0];
+        throw new Failure(
+            "unknown option "
+                + name
+                + Nearest.hint(name, line.getCommandSpec().optionsMap().keySet()),
+            help);
+      }
+      if (usage.operands().isEmpty()) {
+        throw new Failure(command + " takes only options, not '" + operand + "'", help);
+      }
+    }
+    return new Arguments(values, operands);
+  }
+
+  public static String help(String command, Usage usage) {
+    CommandSpec spec = spec(command, usage);
+    List<String> examples = new ArrayList<>();
+    for (String example : usage.examples()) {
+      examples.add("  " + example + "\n");
+    }
+    spec.usageMessage()
+        .customSynopsis("sqlwright " + command + " [options] " + usage.operands())
+        .description("", literal(usage.summary()))
+        .parameterListHeading("%n")
+        .optionListHeading("%nOptions:%n")
+        .sortOptions(false)
+        .longOptionsMaxWidth(26)
+        .width(100);
+    String options =
+        new CommandLine(spec).setSeparator(" ").getUsageMessage(CommandLine.Help.Ansi.OFF);
+    return options
+        + (examples.size() == 1 ? "\nExample:\n" : "\nExamples:\n")
+        + String.join("", examples);
+  }
+
+  /** picocli completes file names only for values whose type is a file. */
+  public static CommandSpec completionSpec(String command, Usage usage) {
+    CommandSpec spec = CommandSpec.create().name(command);
+    for (Option option : usage.allOptions()) {
+      OptionSpec.Builder builder = builder(option);
+      if (!option.choices().isEmpty()) {
+        builder.completionCandidates(option.choices());
+      } else if (option.label().equals("FILE")) {
+        builder.type(File.class);
+      }
+      spec.addOption(builder.build());
+    }
+    return spec.addPositional(
+        PositionalParamSpec.builder().index("0..*").paramLabel("INPUT").type(File[].class).build());
+  }
+
+  private static OptionSpec.Builder builder(Option option) {
+    OptionSpec.Builder builder =
+        OptionSpec.builder(option.names().toArray(new String[0]))
+            .description(literal(option.description()));
+    if (option.kind() == Option.Kind.FLAG) {
+      return builder.type(boolean.class).arity("0");
+    }
+    return builder
+        .paramLabel(option.label())
+        .type(option.kind() == Option.Kind.REPEATED ? String[].class : String.class);
+  }
+
+  private static CommandSpec spec(String command, Usage usage) {
+    CommandSpec spec = CommandSpec.create().name(command);
+    for (Option option : usage.allOptions()) {
+      spec.addOption(builder(option).build());
+    }
+    return spec.addPositional(
+        PositionalParamSpec.builder()
+            .index("0..*")
+            .type(List.class)
+            .auxiliaryTypes(String.class)
+            .paramLabel("INPUT")
+            .hideParamSyntax(true)
+            .description("A file, a folder of .sql files, - for standard input, or SQL text.")
+            .hidden(!usage.operands().contains("INPUT"))
+            .build());
+  }
+
+  /** picocli reads help text as a format string. */
+  private static String literal(String text) {
+    return text.replace("%", "%%");
+  }
+}

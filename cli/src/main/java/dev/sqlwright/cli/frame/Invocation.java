@@ -1,0 +1,310 @@
+package dev.sqlwright.cli.frame;
+
+import static dev.sqlwright.cli.io.Environment.folderOf;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sqlwright.api.Input;
+import dev.sqlwright.api.Problem;
+import dev.sqlwright.api.Result;
+import dev.sqlwright.api.Sqlwright;
+import dev.sqlwright.catalog.Catalog;
+import dev.sqlwright.cli.input.Configuration;
+import dev.sqlwright.cli.input.ConfigurationReader;
+import dev.sqlwright.cli.input.InputReader;
+import dev.sqlwright.cli.io.Environment;
+import dev.sqlwright.cli.io.Failure;
+import dev.sqlwright.cli.io.Printer;
+import dev.sqlwright.cli.io.Style;
+import dev.sqlwright.cli.io.TextFiles;
+import dev.sqlwright.dialect.Dialect;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a command: its arguments, and what they name, loaded when first asked for. */
+public final class Invocation implements AutoCloseable {
+  /** Fewer files than this are done before a bar could be read. */
+  private static final int FILES_FOR_PROGRESS = 200;
+
+  private final Usage usage;
+  private final Arguments arguments;
+  private final Environment environment;
+  private final Printer out;
+  private final Printer err;
+  private final List<String> operands;
+  private final List<Problem> problems = new ArrayList<>();
+  private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+  private @Nullable Configuration configuration;
+  private @Nullable Catalog catalog;
+  private @Nullable List<Input> inputs;
+  private volatile @Nullable Progress progress;
+
+  public Invocation(Usage usage, Arguments arguments, Environment environment) {
+    this.usage = usage;
+    this.arguments = arguments;
+    this.environment = environment;
+    out = environment.newOutputPrinter();
+    err = environment.newErrorPrinter();
+    operands = new ArrayList<>(arguments.operands());
+  }
+
+  public Arguments arguments() {
+    return arguments;
+  }
+
+  public Environment environment() {
+    return environment;
+  }
+
+  /** Standard output, for results. */
+  public Printer out() {
+    endProgress();
+    return out;
+  }
+
+  /** Standard error, for everything else. */
+  public Printer err() {
+    endProgress();
+    return err;
+  }
+
+  /** One line on standard error, at once. */
+  public void note(String message) {
+    err().text(Style.YELLOW, "note: ").line(message).flush();
+  }
+
+  public Format format() {
+    List<String> asked =
+        new ArrayList<>(arguments.byName().getOrDefault(SharedOptions.FORMAT, List.of()));
+    for (Format format : SharedOptions.SHORT_FORMATS) {
+      if (arguments.byName().containsKey("--" + format)) {
+        asked.add(format.toString());
+      }
+    }
+    for (String other : asked) {
+      if (!other.equalsIgnoreCase(asked.get(0))) {
+        throw new Failure("choose one format, not both " + asked.get(0) + " and " + other);
+      }
+    }
+    return asked.isEmpty()
+        ? Format.TEXT
+        : Arguments.choose(SharedOptions.FORMAT, asked.get(0), usage.formats());
+  }
+
+  /** Takes the first operand, such as impact's TARGET, so that it is not read as an input. */
+  public String takeOperand(String label) {
+    if (operands.isEmpty()) {
+      throw new Failure(label + " is missing", "for example: " + usage.examples().get(0));
+    }
+    return operands.remove(0);
+  }
+
+  public Configuration configuration() {
+    if (configuration == null) {
+      String named = arguments.value(SharedOptions.CONFIG);
+      Path file = named != null ? environment.resolve(named) : nearestConfiguration();
+      configuration =
+          file == null
+              ? Configuration.NONE
+              : ConfigurationReader.read(file, environment.nameOf(file));
+    }
+    return configuration;
+  }
+
+  private @Nullable Path nearestConfiguration() {
+    List<Path> folders = new ArrayList<>();
+    for (String operand : operands) {
+      Path path = InputReader.pathOf(operand, environment);
+      if (path != null && (Files.isDirectory(path) || Files.isRegularFile(path))) {
+        folders.add(Files.isDirectory(path) ? path : folderOf(path));
+      }
+    }
+    Path file = Configuration.nearest(folders.isEmpty() ? environment.directory() : folders.get(0));
+    for (int i = 1; i < folders.size(); i++) {
+      Path other = Configuration.nearest(folders.get(i));
+      if (file == null) {
+        file = other;
+      } else if (other != null && !other.equals(file)) {
+        throw new Failure(
+            "the inputs fall under two configurations, "
+                + environment.nameOf(file)
+                + " and "
+                + environment.nameOf(other),
+            "run once for each, or choose one with --config");
+      }
+    }
+    return file;
+  }
+
+  public Dialect dialect() {
+    String name = arguments.value(SharedOptions.DIALECT);
+    if (name == null) {
+      return Objects.requireNonNullElse(configuration().dialect(), Dialect.REDSHIFT);
+    }
+    Dialect named = Dialect.named(name).orElse(null);
+    return named != null ? named : Arguments.choose("--dialect", name, List.of(Dialect.values()));
+  }
+
+  public Charset charset() {
+    String name =
+        arguments.has(SharedOptions.ENCODING)
+            ? arguments.value(SharedOptions.ENCODING)
+            : configuration().encoding();
+    try {
+      return name == null ? UTF_8 : Charset.forName(name);
+    } catch (IllegalArgumentException e) {
+      throw new Failure(
+          "unknown encoding '" + name + "'", "try UTF-8, UTF-16, windows-1252, ISO-8859-1 or GBK");
+    }
+  }
+
+  /** The text of a file that the user named, in the chosen encoding. */
+  public String readFile(String name) {
+    return TextFiles.read(environment.resolve(name), name, charset());
+  }
+
+  /** Writes a file that the user named, whole or not at all. */
+  public void writeFile(String name, String text) {
+    TextFiles.write(environment.resolve(name), name, text);
+  }
+
+  /**
+   * The SQL that the operands name, or standard input. What is unreadable joins {@link #problems}.
+   */
+  public List<Input> inputs() {
+    if (inputs == null) {
+      InputReader reader =
+          new InputReader(
+              environment, configuration(), charset(), arguments.values(SharedOptions.EXCLUDE));
+      if (operands.isEmpty() && environment.inputIsTerminal()) {
+        err()
+            .line(
+                Style.DIM,
+                "Paste the SQL, then press Ctrl-D on an empty line (Ctrl-Z and Enter on Windows).")
+            .flush();
+      }
+      InputReader.Inputs read = reader.read(operands.isEmpty() ? List.of("-") : operands);
+      inputs = read.inputs();
+      problems.addAll(read.problems());
+      if (err.isTerminal() && inputs.size() >= FILES_FOR_PROGRESS) {
+        progress = new Progress(err, "Files", inputs.size());
+      }
+    }
+    return inputs;
+  }
+
+  /** The input of a command that works on exactly one. */
+  public Input input() {
+    List<Input> all = inputs();
+    if (all.size() > 1) {
+      throw new Failure("this command takes one input, not " + all.size());
+    }
+    if (all.isEmpty()) {
+      throw problems.isEmpty()
+          ? new Failure("the input is excluded")
+          : new Failure(problems.remove(problems.size() - 1));
+    }
+    return all.get(0);
+  }
+
+  public Catalog catalog() {
+    if (catalog == null) {
+      catalog = Catalogs.load(this);
+    }
+    return catalog;
+  }
+
+  /** Uses a configuration and a catalog that are loaded already. */
+  public void share(Invocation loaded) {
+    configuration = loaded.configuration();
+    catalog = loaded.catalog();
+  }
+
+  /** The Java API, set up by the shared options and the configuration. */
+  public Sqlwright sqlwright() {
+    return Sqlwright.builder()
+        .dialect(dialect())
+        .catalog(catalog())
+        .settings(configuration().settings())
+        .onInputDone(this::step)
+        .build();
+  }
+
+  /** What went wrong outside the analysis: unreadable files, bad catalog rows. Add to it freely. */
+  public List<Problem> problems() {
+    return problems;
+  }
+
+  /** Has {@code resource} closed when the command ends. */
+  public <T extends AutoCloseable> T closeAtEnd(T resource) {
+    resources.push(resource);
+    return resource;
+  }
+
+  /**
+   * Prints {@code result} as JSON if that is the format, and otherwise runs {@code render}. Then
+   * prints all errors on standard error.
+   */
+  public Exit report(Result result, Runnable render) {
+    if (format() == Format.JSON) {
+      out().json(result, problems);
+    } else {
+      render.run();
+    }
+    out().flush();
+    for (Problem problem : problems) {
+      err.problem(problem);
+    }
+    for (Problem problem : result.errors()) {
+      err.problem(problem);
+    }
+    return problems.isEmpty() && result.errors().isEmpty() ? Exit.DONE : Exit.BAD_INPUT;
+  }
+
+  private record Errors(List<Problem> errors) implements Result {}
+
+  /** Runs {@code command}, and reports a failure as its only result. */
+  public Exit run(Command command) {
+    // A bad format is refused before any work is done.
+    format();
+    try {
+      return command.run(this);
+    } catch (Failure failure) {
+      return report(new Errors(List.of(failure.problem())), () -> {});
+    }
+  }
+
+  private void step() {
+    Progress shown = progress;
+    if (shown != null) {
+      shown.step();
+    }
+  }
+
+  private void endProgress() {
+    Progress shown = progress;
+    progress = null;
+    if (shown != null) {
+      shown.close();
+    }
+  }
+
+  @Override
+  public void close() {
+    for (AutoCloseable resource : resources) {
+      try {
+        resource.close();
+      } catch (Exception e) {
+        note("could not close cleanly: " + e.getMessage());
+      }
+    }
+    err().flush();
+    out.flush();
+  }
+}

@@ -1,0 +1,149 @@
+package dev.sqlwright.cli.input;
+
+import static dev.sqlwright.cli.io.Environment.folderOf;
+
+import dev.sqlwright.api.Input;
+import dev.sqlwright.api.Problem;
+import dev.sqlwright.cli.io.Environment;
+import dev.sqlwright.cli.io.Failure;
+import dev.sqlwright.cli.io.TextFiles;
+import dev.sqlwright.text.Source;
+import dev.sqlwright.work.Parallel;
+import java.io.File;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns arguments into SQL: each is a file, a folder, {@code -} for standard input, or SQL text.
+ */
+public final class InputReader {
+  /** What was read, and a problem for each thing that could not be. */
+  public record Inputs(List<Input> inputs, List<Problem> problems) {}
+
+  /** Either a file still to be read, or text. */
+  private record Pending(String name, @Nullable Path file, String text) {}
+
+  private record Outcome(@Nullable Input input, @Nullable Problem problem) {}
+
+  private final Environment environment;
+  private final Configuration configuration;
+  private final Charset charset;
+  private final List<String> excludes;
+
+  public InputReader(
+      Environment environment,
+      Configuration configuration,
+      Charset charset,
+      List<String> excludes) {
+    this.environment = environment;
+    this.configuration = configuration;
+    this.charset = charset;
+    this.excludes = excludes;
+  }
+
+  /** The file or folder that {@code argument} names; null for standard input and SQL text. */
+  public static @Nullable Path pathOf(String argument, Environment environment) {
+    if (argument.equals("-") || argument.isBlank()) {
+      return null;
+    }
+    // File, unlike Path, accepts any text as a name.
+    boolean isSql =
+        SqlText.looksLikeSql(argument)
+            && !new File(environment.directory().toFile(), argument).exists();
+    return isSql ? null : environment.resolve(argument);
+  }
+
+  public Inputs read(List<String> arguments) {
+    List<Problem> problems = new ArrayList<>();
+    List<Input> inputs = new ArrayList<>();
+    for (Outcome outcome : Parallel.map(list(arguments, problems), this::load)) {
+      if (outcome.input() != null) {
+        inputs.add(outcome.input());
+      }
+      if (outcome.problem() != null) {
+        problems.add(outcome.problem());
+      }
+    }
+    return new Inputs(inputs, problems);
+  }
+
+  private List<Pending> list(List<String> arguments, List<Problem> problems) {
+    List<Pending> pending = new ArrayList<>();
+    Set<Path> seen = new HashSet<>();
+    int texts = 0;
+    for (String argument : arguments) {
+      try {
+        Path path = pathOf(argument, environment);
+        if (argument.equals("-")) {
+          pending.add(
+              new Pending("<stdin>", null, TextFiles.read(environment.in(), "<stdin>", charset)));
+        } else if (argument.isBlank()) {
+          problems.add(Problem.at(Input.UNNAMED, 0, "an empty argument is neither a file nor SQL"));
+        } else if (path == null) {
+          pending.add(
+              new Pending(++texts == 1 ? Input.UNNAMED : "<sql " + texts + ">", null, argument));
+        } else {
+          for (Path file : files(path, problems)) {
+            if (seen.add(file.normalize())) {
+              pending.add(new Pending(environment.nameOf(file), file, ""));
+            }
+          }
+        }
+      } catch (Failure failure) {
+        problems.add(failure.problem());
+      }
+    }
+    return pending;
+  }
+
+  private List<Path> files(Path path, List<Problem> problems) {
+    boolean folder = Files.isDirectory(path);
+    List<Glob> globs = new ArrayList<>(configuration.excludes());
+    for (String pattern : excludes) {
+      globs.add(new Glob(pattern, environment.directory()));
+      globs.add(new Glob(pattern, folder ? path : folderOf(path)));
+    }
+    if (!folder) {
+      return matchesAny(globs, path) && Files.exists(path) ? List.of() : List.of(path);
+    }
+    List<Path> files =
+        FolderWalk.sqlFiles(path, file -> matchesAny(globs, file), environment::nameOf, problems);
+    if (files.isEmpty()) {
+      problems.add(
+          Problem.at(
+              environment.nameOf(path),
+              0,
+              "holds no .sql file" + (globs.isEmpty() ? "" : " that is not excluded")));
+    }
+    return files;
+  }
+
+  private static boolean matchesAny(List<Glob> globs, Path file) {
+    for (Glob glob : globs) {
+      if (glob.matches(file)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Outcome load(Pending pending) {
+    try {
+      Path file = pending.file();
+      Source source =
+          Source.of(
+              pending.name(),
+              file == null ? pending.text() : TextFiles.read(file, pending.name(), charset));
+      return new Outcome(
+          new Input(source, file == null ? null : configuration.dialectOf(file), null), null);
+    } catch (Failure failure) {
+      return new Outcome(null, failure.problem());
+    }
+  }
+}

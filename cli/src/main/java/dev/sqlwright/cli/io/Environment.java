@@ -1,0 +1,88 @@
+package dev.sqlwright.cli.io;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that a run takes from its process, so that tests and the MCP server can supply it.
+ *
+ * @param terminals the numbers of the standard streams that are terminals, such as "012"
+ */
+public record Environment(
+    Path directory,
+    Map<String, String> variables,
+    InputStream in,
+    OutputStream out,
+    OutputStream err,
+    String terminals) {
+
+  public static Environment ofProcess() {
+    // Java 17 cannot ask about one stream alone, so the launcher does.
+    String terminals = System.getProperty("sqlwright.terminals");
+    return new Environment(
+        Path.of("").toAbsolutePath(),
+        System.getenv(),
+        System.in,
+        new FileOutputStream(FileDescriptor.out),
+        new FileOutputStream(FileDescriptor.err),
+        terminals != null ? terminals : consoleStreams());
+  }
+
+  @SuppressWarnings(
+      "SystemConsoleNull") // It is null without a terminal, before Java 22 and from 25.
+  private static String consoleStreams() {
+    return System.console() == null ? "" : "012";
+  }
+
+  /** The variable's value, or null when it is unset or empty. */
+  public @Nullable String variable(String name) {
+    String value = variables.get(name);
+    return value == null || value.isEmpty() ? null : value;
+  }
+
+  /** The file that a user means by {@code name}. */
+  public Path resolve(String name) {
+    try {
+      return directory.resolve(name);
+    } catch (InvalidPathException e) {
+      throw new Failure(name + " is not a file name: " + e.getReason());
+    }
+  }
+
+  /** The name to show for a file: relative if it is under the working folder. */
+  public String nameOf(Path file) {
+    Path normal = file.normalize();
+    return normal.startsWith(directory) && !normal.equals(directory)
+        ? directory.relativize(normal).toString()
+        : normal.toString();
+  }
+
+  /** The folder that holds a file named by an absolute path. */
+  public static Path folderOf(Path file) {
+    Path parent = file.getParent();
+    return parent == null ? file : parent;
+  }
+
+  public boolean inputIsTerminal() {
+    return terminals.contains("0");
+  }
+
+  public Printer newOutputPrinter() {
+    return printer(out, terminals.contains("1"));
+  }
+
+  public Printer newErrorPrinter() {
+    return printer(err, terminals.contains("2"));
+  }
+
+  private Printer printer(OutputStream stream, boolean terminal) {
+    boolean colour = terminal && variable("NO_COLOR") == null && !"dumb".equals(variable("TERM"));
+    return new Printer(stream, terminal, colour);
+  }
+}

@@ -1,0 +1,5 @@
+/** Streams, terminals and files. */
+@NullMarked
+package dev.sqlwright.cli.io;
+
+import org.jspecify.annotations.NullMarked;
