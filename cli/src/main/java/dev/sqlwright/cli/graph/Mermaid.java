@@ -59,7 +59,9 @@ public record Mermaid(String text, @Nullable String warning) {
     if (edges > MAX_EDGES) {
       return tooLarge(edges + " edges", MAX_EDGES);
     }
-    return characters > MAX_CHARACTERS ? tooLarge(characters + " characters", MAX_CHARACTERS) : null;
+    return characters > MAX_CHARACTERS
+        ? tooLarge(characters + " characters", MAX_CHARACTERS)
+        : null;
   }
 
   private static String tooLarge(String size, int limit) {
