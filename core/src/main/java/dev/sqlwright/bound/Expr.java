@@ -124,6 +124,13 @@ public sealed interface Expr {
   record Call(String name, List<Expr> arguments, SqlType type, Span span) implements Expr {}
 
   /**
+   * Some row of {@code source} holds these keys in these columns. Nobody writes this: it is what a
+   * join implies about one of its inputs.
+   */
+  record KeyIn(List<Expr> keys, Relation.Scan source, List<Column> sourceColumns, Span span)
+      implements Expr {}
+
+  /**
    * A query inside an expression.
    *
    * @param operands the left side of IN, ANY or ALL, a row's fields apart; otherwise empty

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Walks and takes apart bound expressions. None of this enters a subquery's own query. */
@@ -48,6 +49,8 @@ public final class Exprs {
       return List.of(interval.amount());
     } else if (expr instanceof Expr.Subquery subquery) {
       return subquery.operands();
+    } else if (expr instanceof Expr.KeyIn in) {
+      return in.keys();
     }
     return List.of();
   }
@@ -97,6 +100,8 @@ public final class Exprs {
     } else if (expr instanceof Expr.Subquery sub) {
       return new Expr.Subquery(
           sub.kind(), with, sub.comparison(), sub.query(), sub.outerColumns(), sub.type(), span);
+    } else if (expr instanceof Expr.KeyIn in) {
+      return new Expr.KeyIn(with, in.source(), in.sourceColumns(), span);
     }
     return expr;
   }
@@ -109,6 +114,90 @@ public final class Exprs {
     }
     Expr otherwise = choice.otherwise() == null ? null : with.next();
     return new Expr.Case(operand, arms, otherwise, choice.type(), choice.span());
+  }
+
+  /** The expression with {@code change} applied to each operand; itself when none changes. */
+  public static Expr mapChildren(Expr expr, UnaryOperator<Expr> change) {
+    List<Expr> children = children(expr);
+    List<Expr> changed = null;
+    for (int i = 0; i < children.size(); i++) {
+      Expr child = change.apply(children.get(i));
+      if (child != children.get(i)) {
+        changed = changed == null ? new ArrayList<>(children) : changed;
+        changed.set(i, child);
+      }
+    }
+    return changed == null ? expr : withChildren(expr, changed);
+  }
+
+  /** Whether the two compute the same thing in the same way, wherever they are written. */
+  public static boolean same(Expr a, Expr b) {
+    if (a == b) {
+      return true;
+    }
+    if (a.getClass() != b.getClass() || !label(a).equals(label(b))) {
+      return false;
+    }
+    List<Expr> ours = children(a);
+    List<Expr> theirs = children(b);
+    if (ours.size() != theirs.size()) {
+      return false;
+    }
+    for (int i = 0; i < ours.size(); i++) {
+      if (!same(ours.get(i), theirs.get(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** A hash code that agrees with {@link #same}. */
+  public static int hash(Expr expr) {
+    int hash = label(expr).hashCode();
+    for (Expr child : children(expr)) {
+      hash = hash * 8191 + hash(child);
+    }
+    return hash;
+  }
+
+  /** What tells a node from others of its class, its operands aside. */
+  private static Object label(Expr expr) {
+    if (expr instanceof Expr.ColumnRef ref) {
+      return ref.column();
+    } else if (expr instanceof Expr.Literal literal) {
+      return literal.kind() == Expr.Literal.Kind.NUMBER
+          ? literal.value()
+          : List.of(literal.kind().name(), literal.value());
+    } else if (expr instanceof Expr.Compare compare) {
+      return compare.operator().sql();
+    } else if (expr instanceof Expr.Call call) {
+      return call.name();
+    } else if (expr instanceof Expr.Between between) {
+      return between.negated();
+    } else if (expr instanceof Expr.InList in) {
+      return in.negated();
+    } else if (expr instanceof Expr.IsNull isNull) {
+      return isNull.negated();
+    } else if (expr instanceof Expr.Cast cast) {
+      return List.of(cast.type().name(), cast.lenient());
+    } else if (expr instanceof Expr.Case choice) {
+      return choice.operand() == null;
+    } else if (expr instanceof Expr.Interval interval) {
+      return String.valueOf(interval.unit());
+    } else if (expr instanceof Expr.Keyword keyword) {
+      return keyword.word();
+    } else if (expr instanceof Expr.Parameter parameter) {
+      // Each anonymous mark stands for a value of its own.
+      boolean anonymous = parameter.name().equals("?") || parameter.name().equals("%s");
+      return anonymous ? parameter.span().start() : parameter.name();
+    } else if (expr instanceof Expr.Unresolved unresolved) {
+      return List.of(unresolved.name(), unresolved.candidates());
+    } else if (expr instanceof Expr.Subquery subquery) {
+      return List.of(subquery.span().source(), subquery.span().start(), subquery.span().end());
+    } else if (expr instanceof Expr.KeyIn in) {
+      return in.sourceColumns();
+    }
+    return "";
   }
 
   /** Visits {@code expr} and then everything beneath it. */

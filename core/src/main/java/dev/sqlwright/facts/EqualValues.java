@@ -1,0 +1,154 @@
+package dev.sqlwright.facts;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Comparison;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.catalog.SqlType;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When a test of one value may be asked of an equal one. Equal is not identical: 7 equals 7.0 but
+ * divides differently, and Redshift takes 'a' and 'a ' for equal though LIKE tells them apart.
+ */
+public final class EqualValues {
+  private static final Set<String> KEEP_EQUAL_TEXT_EQUAL =
+      Set.of("upper", "lower", "trim", "btrim", "rtrim", "coalesce", "nvl", "nullif", "left");
+
+  private EqualValues() {}
+
+  /** Whether equality is transitive among values of the two types. */
+  public static boolean sameFamily(SqlType a, SqlType b) {
+    if (a.kind() == SqlType.Kind.UNKNOWN || a.kind() == SqlType.Kind.DOCUMENT) {
+      return false;
+    }
+    return a.kind() == b.kind()
+        || (a.isExactNumber() && b.isExactNumber())
+        || (isZoneless(a) && isZoneless(b));
+  }
+
+  private static boolean isZoneless(SqlType type) {
+    return type.kind() == SqlType.Kind.DATE || type.kind() == SqlType.Kind.TIMESTAMP;
+  }
+
+  /** Whether the atom gives one answer for all the values of its columns that compare equal. */
+  static boolean cannotTellApart(Expr atom) {
+    if (atom instanceof Expr.ColumnRef) {
+      return true;
+    } else if (atom instanceof Expr.Call call
+        && !KEEP_EQUAL_TEXT_EQUAL.contains(call.name())
+        && !isPrefixMatch(call)
+        && !isLeadingPart(call)) {
+      return hasOnlyIdenticalValues(call);
+    } else if (atom instanceof Expr.Cast) {
+      return hasOnlyIdenticalValues(atom);
+    }
+    for (Expr child : Exprs.children(atom)) {
+      if (!cannotTellApart(child)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean isLeadingPart(Expr.Call call) {
+    return (call.name().equals("substring") || call.name().equals("substr"))
+        && call.arguments().size() > 1
+        && call.arguments().get(1) instanceof Expr.Literal start
+        && start.value().equals("1");
+  }
+
+  /** A pattern that ends in % and has no blank or _ that trailing blanks could match. */
+  private static boolean isPrefixMatch(Expr.Call call) {
+    if (!(call.name().equals("like") || call.name().equals("ilike"))
+        || call.arguments().size() != 2
+        || !(call.arguments().get(1) instanceof Expr.Literal pattern)) {
+      return false;
+    }
+    int end = pattern.value().length();
+    while (end > 0 && pattern.value().charAt(end - 1) == '%') {
+      end--;
+    }
+    return end < pattern.value().length()
+        && (end == 0 || " _\\".indexOf(pattern.value().charAt(end - 1)) < 0);
+  }
+
+  private static boolean hasOnlyIdenticalValues(Expr expr) {
+    return !Exprs.any(expr, e -> e instanceof Expr.ColumnRef && !equalMeansIdentical(e.type()));
+  }
+
+  /** Whether grouping by a value of this type loses nothing about it. */
+  public static boolean equalMeansIdentical(SqlType type) {
+    return type.isInteger()
+        || type.isDateOrTimestamp()
+        || type.kind() == SqlType.Kind.BOOLEAN
+        || type.kind() == SqlType.Kind.CHAR
+        || (type.kind() == SqlType.Kind.DECIMAL && type.size() > 0);
+  }
+
+  /** The atom, marked as unproved if it could treat the rows of one group differently. */
+  static Expr forWholeGroups(Expr atom) {
+    return cannotTellApart(atom) ? atom : Conditions.unproved(atom);
+  }
+
+  /** Whether the atom means the same when a column of one type gives way to one of the other. */
+  static boolean survivesRetyping(Expr atom, SqlType from, SqlType to) {
+    if (from.kind() == to.kind() && from.kind() != SqlType.Kind.UNKNOWN) {
+      boolean padsAlike = from.kind() != SqlType.Kind.CHAR || from.size() == to.size();
+      return (padsAlike && from.scale() == to.scale()) || isPlainComparison(atom, to);
+    } else if (from.kind() == SqlType.Kind.VARCHAR && to.kind() == SqlType.Kind.CHAR) {
+      // Padding makes more values equal, never fewer, so a test for equality only widens.
+      return isPlainComparison(atom, to)
+          && ((atom instanceof Expr.Compare compare && compare.operator() == Comparison.EQUAL)
+              || (atom instanceof Expr.InList in && !in.negated()));
+    }
+    return sameFamily(from, to) && isPlainComparison(atom, to);
+  }
+
+  /** A bare column against constants that do not take their type from it. */
+  private static boolean isPlainComparison(Expr atom, SqlType type) {
+    if (!(atom instanceof Expr.Compare
+        || atom instanceof Expr.Between
+        || atom instanceof Expr.InList
+        || atom instanceof Expr.IsNull
+        || atom instanceof Expr.KeyIn)) {
+      return false;
+    }
+    for (Expr operand : Exprs.children(atom)) {
+      if (operand instanceof Expr.Literal literal && literal.kind() == Expr.Literal.Kind.STRING) {
+        // Beside a DATE, '2024-03-01 12:00' would lose its time of day.
+        boolean wholeDay = isZoneless(type) && literal.value().length() == "2024-03-01".length();
+        if (!wholeDay && !type.isText()) {
+          return false;
+        }
+      } else if (operand instanceof Expr.Parameter
+          || (!(operand instanceof Expr.ColumnRef) && !Exprs.columns(operand).isEmpty())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /**
+   * The atom said of other columns that hold the same values, perhaps in other types.
+   *
+   * @param other the column that stands for each; null when none does
+   */
+  static @Nullable Expr carry(Expr atom, Function<Column, @Nullable Column> other) {
+    boolean[] proved = {true};
+    Expr carried =
+        Conditions.replace(
+            atom,
+            ref -> {
+              Column to = other.apply(ref.column());
+              if (to == null || to == ref.column()) {
+                return to == null ? null : ref;
+              }
+              proved[0] &= survivesRetyping(atom, ref.type(), to.type());
+              return new Expr.ColumnRef(to, ref.span());
+            });
+    return carried == null || proved[0] ? carried : Conditions.unproved(carried);
+  }
+}

@@ -1,0 +1,118 @@
+package dev.sqlwright.facts;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Comparison;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The classes of columns that a condition makes equal. */
+final class Equalities {
+  private final Classes likely = new Classes();
+  private final Classes proved = new Classes();
+
+  private static final class Classes {
+    private final Map<Column, List<Column>> members = new HashMap<>();
+
+    List<Column> of(Column column) {
+      List<Column> known = members.get(column);
+      return known == null ? List.of(column) : known;
+    }
+
+    void unite(Column a, Column b) {
+      List<Column> first = members.computeIfAbsent(a, c -> new ArrayList<>(List.of(c)));
+      List<Column> second = members.computeIfAbsent(b, c -> new ArrayList<>(List.of(c)));
+      if (first != second) {
+        List<Column> larger = first.size() >= second.size() ? first : second;
+        for (Column moved : larger == first ? second : first) {
+          larger.add(moved);
+          members.put(moved, larger);
+        }
+      }
+    }
+  }
+
+  Equalities(List<Expr> condition) {
+    for (Expr term : condition) {
+      if (Exprs.likely(term) instanceof Expr.Compare compare
+          && compare.operator() == Comparison.EQUAL
+          && Exprs.likely(compare.left()) instanceof Expr.ColumnRef left
+          && Exprs.likely(compare.right()) instanceof Expr.ColumnRef right) {
+        likely.unite(left.column(), right.column());
+        if (Conditions.isProved(term) && EqualValues.sameFamily(left.type(), right.type())) {
+          proved.unite(left.column(), right.column());
+        }
+      }
+    }
+  }
+
+  /** The column and all that are written as equal to it. */
+  List<Column> likelyEqual(Column column) {
+    return likely.of(column);
+  }
+
+  /** The column and those whose types let equality be passed along. */
+  List<Column> provedEqual(Column column) {
+    return proved.of(column);
+  }
+
+  /** Whether the term only says that two columns are equal. */
+  static boolean isColumnEquality(Expr term) {
+    return Exprs.likely(term) instanceof Expr.Compare compare
+        && compare.operator() == Comparison.EQUAL
+        && Exprs.likely(compare.left()) instanceof Expr.ColumnRef
+        && Exprs.likely(compare.right()) instanceof Expr.ColumnRef;
+  }
+
+  /** What the condition says about the wanted columns, directly or through equal ones. */
+  List<Expr> about(List<Expr> condition, Predicate<Column> wanted) {
+    return Conditions.weaken(condition, atom -> carry(atom, column -> standIn(column, wanted)));
+  }
+
+  /** What a term about one column says about an equal one. */
+  List<Expr> restate(Expr term, Column equal) {
+    return Conditions.weaken(List.of(term), atom -> carry(atom, column -> equal));
+  }
+
+  private @Nullable Column standIn(Column column, Predicate<Column> wanted) {
+    if (wanted.test(column)) {
+      return column;
+    }
+    for (List<Column> equal : List.of(proved.of(column), likely.of(column))) {
+      for (Column candidate : equal) {
+        if (wanted.test(candidate)) {
+          return candidate;
+        }
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Expr carry(Expr atom, Function<Column, @Nullable Column> other) {
+    boolean[] crossed = {false};
+    boolean[] sure = {true};
+    Expr carried =
+        EqualValues.carry(
+            atom,
+            column -> {
+              Column to = other.apply(column);
+              if (to != null && to != column) {
+                crossed[0] = true;
+                sure[0] &= proved.of(column) == proved.of(to);
+              }
+              return to;
+            });
+    if (carried == null || !crossed[0]) {
+      return carried;
+    } else if (isColumnEquality(carried) && Exprs.columns(carried).size() == 1) {
+      return null;
+    }
+    return sure[0] && EqualValues.cannotTellApart(atom) ? carried : Conditions.unproved(carried);
+  }
+}

@@ -1,0 +1,78 @@
+package dev.sqlwright.facts;
+
+import dev.sqlwright.bound.BoundStatement;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.Trees;
+import dev.sqlwright.dialect.Dialect;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The facts of one statement, each computed when first asked for. Not for sharing by threads. */
+public final class Facts {
+  private final BoundStatement statement;
+  private final Dialect dialect;
+  private @Nullable List<Relation> relations;
+  private @Nullable Origins origins;
+  private @Nullable Restrictions restrictions;
+  private @Nullable Restrictions restrictionsWithKeys;
+  private @Nullable RequiredColumns requiredColumns;
+  private @Nullable NullableColumns nullability;
+
+  public Facts(BoundStatement statement, Dialect dialect) {
+    this.statement = statement;
+    this.dialect = dialect;
+  }
+
+  public BoundStatement statement() {
+    return statement;
+  }
+
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  /** Every operator of the statement, inputs first. */
+  public List<Relation> relations() {
+    if (relations == null) {
+      relations = Trees.all(statement);
+    }
+    return relations;
+  }
+
+  public Origins origins() {
+    if (origins == null) {
+      origins = new Origins(relations());
+    }
+    return origins;
+  }
+
+  /** Which rows of each scan can matter, by the values that they hold. */
+  public Restrictions restrictions() {
+    if (restrictions == null) {
+      restrictions = Pushdown.run(statement, KeyTransfer.NONE);
+    }
+    return restrictions;
+  }
+
+  /** The same, and by the rows of other scans that they must match ({@link Expr.KeyIn}). */
+  public Restrictions restrictionsWithKeys() {
+    if (restrictionsWithKeys == null) {
+      restrictionsWithKeys = Pushdown.run(statement, new KeyTransfer(origins()));
+    }
+    return restrictionsWithKeys;
+  }
+
+  public RequiredColumns requiredColumns() {
+    if (requiredColumns == null) {
+      requiredColumns = new RequiredColumns(this);
+    }
+    return requiredColumns;
+  }
+
+  public NullableColumns nullability() {
+    if (nullability == null) {
+      nullability = new NullableColumns();
+    }
+    return nullability;
+  }
+}

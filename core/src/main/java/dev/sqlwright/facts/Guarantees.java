@@ -1,0 +1,193 @@
+package dev.sqlwright.facts;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Comparison;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.Relation;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is true of every row that a relation returns, whatever its tables hold. In a subquery this
+ * can speak of outer columns too: those terms hold whenever there is a row at all.
+ */
+final class Guarantees {
+  private final KeyTransfer keys;
+  private final Map<Relation, List<Expr>> known = new IdentityHashMap<>();
+  private final Map<Expr, List<Expr>> terms = new IdentityHashMap<>();
+
+  Guarantees(KeyTransfer keys) {
+    this.keys = keys;
+  }
+
+  /** The terms of a written condition, worked out once. */
+  List<Expr> terms(@Nullable Expr condition) {
+    return condition == null ? List.of() : terms.computeIfAbsent(condition, Conditions::of);
+  }
+
+  List<Expr> of(Relation relation) {
+    if (relation instanceof Relation.Scan) {
+      return List.of();
+    }
+    List<Expr> found = known.get(relation);
+    if (found == null) {
+      found = derive(relation);
+      known.put(relation, found);
+    }
+    return found;
+  }
+
+  private List<Expr> derive(Relation relation) {
+    if (relation instanceof Relation.Filter filter) {
+      return Conditions.both(of(filter.input()), implied(terms(filter.condition())));
+    } else if (relation instanceof Relation.Join join) {
+      List<Expr> all = new ArrayList<>();
+      addJoin(join, all);
+      return all;
+    } else if (relation instanceof Relation.Project project) {
+      return throughCopies(project.input(), project.outputs());
+    } else if (relation instanceof Relation.Aggregate aggregate) {
+      // Without keys there is a row even for no input, and a grouping set makes NULLs of its own.
+      boolean plain = !aggregate.keys().isEmpty() && aggregate.sets().isEmpty();
+      return plain ? throughCopies(aggregate.input(), aggregate.keys()) : List.of();
+    } else if (relation instanceof Relation.Use use) {
+      return ofUse(use);
+    } else if (relation instanceof Relation.SetOperation operation) {
+      return ofBranches(operation);
+    } else if (relation instanceof Relation.Unary unary && !(unary instanceof Relation.Reshape)) {
+      return of(unary.input());
+    }
+    return List.of();
+  }
+
+  private void addJoin(Relation relation, List<Expr> all) {
+    if (!(relation instanceof Relation.Join join)) {
+      all.addAll(of(relation));
+    } else if (join.kind() == Relation.Join.Kind.INNER && !join.opaque()) {
+      addJoin(join.left(), all);
+      addJoin(join.right(), all);
+      all.addAll(implied(terms(join.condition())));
+    } else if (join.kind() != Relation.Join.Kind.FULL) {
+      addJoin(join.kind() == Relation.Join.Kind.RIGHT ? join.right() : join.left(), all);
+    }
+  }
+
+  /** The condition, and what its IN and EXISTS terms say about the row that they test. */
+  List<Expr> implied(List<Expr> condition) {
+    List<Expr> more = new ArrayList<>();
+    for (Expr term : condition) {
+      if (term instanceof Expr.Subquery subquery && isMatch(subquery)) {
+        Relation root = subquery.query().root();
+        Set<Column> tested = Exprs.columns(subquery);
+        List<Expr> inner = Conditions.both(of(root), pairs(subquery));
+        more.addAll(new Equalities(inner).about(inner, tested::contains));
+        more.addAll(keys.matches(pairs(subquery), column -> tested.contains(column) ? 0 : -1));
+      }
+    }
+    return Conditions.both(condition, more);
+  }
+
+  /** Whether the subquery is true only when one of its rows matches. */
+  private static boolean isMatch(Expr.Subquery subquery) {
+    return subquery.kind() == Expr.Subquery.Kind.EXISTS || !pairs(subquery).isEmpty();
+  }
+
+  /** The equalities that an IN needs a row of its subquery to meet. */
+  static List<Expr> pairs(Expr.Subquery subquery) {
+    List<Column> outputs = subquery.query().columns();
+    if (subquery.kind() != Expr.Subquery.Kind.ANY
+        || subquery.comparison() != Comparison.EQUAL
+        || outputs.size() != subquery.operands().size()) {
+      return List.of();
+    }
+    List<Expr> pairs = new ArrayList<>();
+    for (int i = 0; i < outputs.size(); i++) {
+      if (outputs.get(i).isRest()) {
+        return List.of();
+      }
+      Expr output = new Expr.ColumnRef(outputs.get(i), subquery.span());
+      pairs.add(
+          new Expr.Compare(Comparison.EQUAL, subquery.operands().get(i), output, subquery.span()));
+    }
+    return pairs;
+  }
+
+  private List<Expr> throughCopies(Relation input, List<Relation.Computed> outputs) {
+    List<Expr> below = of(input);
+    if (below.isEmpty()) {
+      return below;
+    }
+    Map<Column, Column> copies = new HashMap<>();
+    for (Relation.Computed output : outputs) {
+      if (output.value() instanceof Expr.ColumnRef copied) {
+        copies.putIfAbsent(copied.column(), output.column());
+      }
+    }
+    Set<Column> local = new HashSet<>(input.columns());
+    // The correlation of an EXISTS is lost with the inner column, so its key match is taken here.
+    List<Expr> all = Conditions.both(below, keys.matches(below, c -> local.contains(c) ? -1 : 0));
+    List<Expr> visible =
+        new Equalities(below).about(all, c -> copies.containsKey(c) || !local.contains(c));
+    return Pushdown.bounded(rename(visible, c -> copies.getOrDefault(c, c)));
+  }
+
+  private List<Expr> ofUse(Relation.Use use) {
+    if (use.definition().recursive()) {
+      return List.of();
+    }
+    Map<Column, Column> outputs = new HashMap<>();
+    for (Relation.Renamed output : use.outputs()) {
+      outputs.putIfAbsent(output.source(), output.column());
+    }
+    return rename(of(use.definition().body().root()), outputs::get);
+  }
+
+  private List<Expr> ofBranches(Relation.SetOperation operation) {
+    List<List<Expr>> arms = new ArrayList<>();
+    boolean union = operation.operator() == Relation.SetOperation.Operator.UNION;
+    for (int i = 0; i < (union ? operation.branches().size() : 1); i++) {
+      Map<Column, Column> outputs = new HashMap<>();
+      for (Relation.SetOperation.Merged output : operation.outputs()) {
+        Column source = output.sources().get(i).orElse(null);
+        // A padded CHAR passes tests that the same text as VARCHAR does not.
+        if (source != null && !output.assumed() && !isRetypedText(source, output.column())) {
+          outputs.putIfAbsent(source, output.column());
+        }
+      }
+      List<Expr> arm =
+          Conditions.weaken(
+              of(operation.branches().get(i).root()),
+              atom -> EqualValues.carry(atom, outputs::get));
+      if (arm.isEmpty()) {
+        return arm;
+      }
+      arms.add(arm);
+    }
+    return Pushdown.bounded(Conditions.anyOf(arms, operation.span()));
+  }
+
+  private static boolean isRetypedText(Column from, Column to) {
+    return from.type().isText() && from.type().kind() != to.type().kind();
+  }
+
+  /** The condition on other columns that are exact copies. */
+  static List<Expr> rename(List<Expr> condition, Function<Column, @Nullable Column> copy) {
+    return Conditions.weaken(
+        condition,
+        atom ->
+            Conditions.replace(
+                atom,
+                ref -> {
+                  Column to = copy.apply(ref.column());
+                  return to == null ? null : new Expr.ColumnRef(to, ref.span());
+                }));
+  }
+}

@@ -1,0 +1,108 @@
+package dev.sqlwright.facts;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Comparison;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.text.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the equalities of a join into what each input can learn from the tables it must match. */
+final class KeyTransfer {
+  static final KeyTransfer NONE = new KeyTransfer(null);
+
+  /** Passing every key to every equal column is quadratic, so a wider class passes on this many. */
+  private static final int MOST_SOURCES = 8;
+
+  private final @Nullable Origins origins;
+
+  private record Match(Origins.Origin row, List<Expr> keys, List<Column> sources, Span span) {}
+
+  KeyTransfer(@Nullable Origins origins) {
+    this.origins = origins;
+  }
+
+  /**
+   * One key match for each target and each row that it is tied to.
+   *
+   * @param target the input that a column belongs to, or a negative number for none
+   */
+  List<Expr> matches(List<Expr> condition, ToIntFunction<Column> target) {
+    if (origins == null) {
+      return List.of();
+    }
+    Equalities equalities = new Equalities(condition);
+    Map<Integer, List<Match>> byTarget = new TreeMap<>();
+    for (Expr term : condition) {
+      if (term instanceof Expr.Compare compare
+          && compare.operator() == Comparison.EQUAL
+          && Conditions.isProved(term)) {
+        for (int side = 0; side < 2; side++) {
+          Expr key = side == 0 ? compare.left() : compare.right();
+          int input = soleInput(key, target);
+          if (input < 0
+              || !((side == 0 ? compare.right() : compare.left()) instanceof Expr.ColumnRef ref)) {
+            continue;
+          }
+          List<Column> sources = new ArrayList<>(List.of(ref.column()));
+          if (EqualValues.sameFamily(key.type(), ref.type())) {
+            List<Column> equal = equalities.provedEqual(ref.column());
+            sources.addAll(equal.subList(0, Math.min(MOST_SOURCES, equal.size())));
+          }
+          for (Column source : sources) {
+            Origins.Origin origin = origins.of(source);
+            if (origin != null && target.applyAsInt(source) != input) {
+              add(
+                  byTarget.computeIfAbsent(input, i -> new ArrayList<>()),
+                  key,
+                  origin,
+                  term.span());
+            }
+          }
+        }
+      }
+    }
+    List<Expr> terms = new ArrayList<>();
+    for (List<Match> matches : byTarget.values()) {
+      for (Match match : matches) {
+        terms.add(new Expr.KeyIn(match.keys(), match.row().scan(), match.sources(), match.span()));
+      }
+    }
+    return terms;
+  }
+
+  private static int soleInput(Expr key, ToIntFunction<Column> target) {
+    int input = -1;
+    for (Column column : Exprs.columns(key)) {
+      int owner = target.applyAsInt(column);
+      if (owner < 0 || (input >= 0 && owner != input)) {
+        return -1;
+      }
+      input = owner;
+    }
+    return input;
+  }
+
+  private static void add(List<Match> matches, Expr key, Origins.Origin origin, Span span) {
+    for (Match match : matches) {
+      if (Origins.sameRow(match.row(), origin)) {
+        if (!match.sources().contains(origin.column())) {
+          match.keys().add(key);
+          match.sources().add(origin.column());
+        }
+        return;
+      }
+    }
+    matches.add(
+        new Match(
+            origin,
+            new ArrayList<>(List.of(key)),
+            new ArrayList<>(List.of(origin.column())),
+            span));
+  }
+}
