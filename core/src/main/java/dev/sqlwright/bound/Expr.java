@@ -55,7 +55,7 @@ public sealed interface Expr {
    *
    * @param value a string's content with escapes decoded, a number's digits, "true" or "false"
    */
-  record Literal(Kind kind, String value, SqlType type, Span span) implements Expr {
+  record Literal(Literal.Kind kind, String value, SqlType type, Span span) implements Expr {
     public enum Kind {
       NULL,
       BOOLEAN,
@@ -140,7 +140,7 @@ public sealed interface Expr {
    *     is not correlated
    */
   record Subquery(
-      Kind kind,
+      Subquery.Kind kind,
       List<Expr> operands,
       @Nullable Comparison comparison,
       Query query,
