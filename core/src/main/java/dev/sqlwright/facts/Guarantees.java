@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Guarantees {
   private final KeyTransfer keys;
-  private final Map<Relation, List<Expr>> known = new IdentityHashMap<>();
-  private final Map<Expr, List<Expr>> terms = new IdentityHashMap<>();
+  private final IdentityHashMap<Relation, List<Expr>> known = new IdentityHashMap<>();
+  private final IdentityHashMap<Expr, List<Expr>> terms = new IdentityHashMap<>();
 
   Guarantees(KeyTransfer keys) {
     this.keys = keys;

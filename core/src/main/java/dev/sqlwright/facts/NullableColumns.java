@@ -13,7 +13,7 @@ import java.util.Optional;
 
 /** Whether a value can be NULL in a relation's output. An outer join or a filter changes that. */
 public final class NullableColumns {
-  private final Map<Relation, Map<Column, Nullability>> known = new IdentityHashMap<>();
+  private final IdentityHashMap<Relation, Map<Column, Nullability>> known = new IdentityHashMap<>();
 
   NullableColumns() {}
 

@@ -34,7 +34,7 @@ final class Pushdown {
   private final Restrictions result = new Restrictions();
   private final Guarantees guarantees;
   private final JoinPushdown joins;
-  private final Map<Definition, List<List<Expr>>> wantedOf = new IdentityHashMap<>();
+  private final IdentityHashMap<Definition, List<List<Expr>>> wantedOf = new IdentityHashMap<>();
 
   /** Inside a subquery: what is true of the outer columns in every outer row that matters. */
   private List<Expr> outer = List.of();

@@ -6,7 +6,6 @@ import dev.sqlwright.bound.Relation;
 import dev.sqlwright.text.Span;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,9 +13,10 @@ import org.jspecify.annotations.Nullable;
  * scan without changing the statement's result, whatever the other scans hold.
  */
 public final class Restrictions {
-  private final Map<Relation, List<Expr>> byRelation = new IdentityHashMap<>();
-  private final Map<Relation.Join, Relation.Join.Kind> tightened = new IdentityHashMap<>();
-  private final Map<Span, Obstacle> obstacles = new IdentityHashMap<>();
+  private final IdentityHashMap<Relation, List<Expr>> byRelation = new IdentityHashMap<>();
+  private final IdentityHashMap<Relation.Join, Relation.Join.Kind> tightened =
+      new IdentityHashMap<>();
+  private final IdentityHashMap<Span, Obstacle> obstacles = new IdentityHashMap<>();
 
   Restrictions() {}
 
