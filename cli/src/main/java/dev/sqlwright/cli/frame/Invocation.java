@@ -17,6 +17,7 @@ import dev.sqlwright.cli.io.Printer;
 import dev.sqlwright.cli.io.Style;
 import dev.sqlwright.cli.io.TextFiles;
 import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.warehouse.jdbc.WarehouseException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -275,8 +276,8 @@ public final class Invocation implements AutoCloseable {
     format();
     try {
       return command.run(this);
-    } catch (Failure failure) {
-      return report(new Errors(List.of(failure.problem())), () -> {});
+    } catch (Failure | WarehouseException failure) {
+      return report(new Errors(List.of(Failure.of(failure).problem())), () -> {});
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.sqlwright.cli.io;
 
 import dev.sqlwright.api.Problem;
+import dev.sqlwright.warehouse.jdbc.WarehouseException;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a command with a message for the user, no stack trace, and exit code 2. */
@@ -26,6 +27,9 @@ public final class Failure extends RuntimeException {
   public static Failure of(Throwable thrown) {
     if (thrown instanceof Failure failure) {
       return failure;
+    }
+    if (thrown instanceof WarehouseException refused) {
+      return new Failure(refused.problem());
     }
     if (thrown instanceof OutOfMemoryError) {
       return new Failure(
