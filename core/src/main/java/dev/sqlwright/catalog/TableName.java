@@ -15,7 +15,7 @@ public record TableName(List<String> parts) {
 
   /** A name as people type it outside SQL: parts between dots, with or without quotes. */
   public static TableName parse(String dotted) {
-    return of(dotted.replace("\"", "").replace("`", "").strip().split("\\.", -1));
+    return of(dotted.replace("\"", "").replace("`", "").strip().split("\\.(?![^{]*}})", -1));
   }
 
   /** The last part. */

@@ -182,7 +182,11 @@ public final class Invocation implements AutoCloseable {
     if (inputs == null) {
       InputReader reader =
           new InputReader(
-              environment, configuration(), charset(), arguments.values(SharedOptions.EXCLUDE));
+              environment,
+              configuration(),
+              charset(),
+              arguments.values(SharedOptions.EXCLUDE),
+              TemplateOptions.templates(this));
       if (operands.isEmpty() && environment.inputIsTerminal()) {
         err()
             .line(
@@ -193,6 +197,7 @@ public final class Invocation implements AutoCloseable {
       InputReader.Inputs read = reader.read(operands.isEmpty() ? List.of("-") : operands);
       inputs = read.inputs();
       problems.addAll(read.problems());
+      TemplateOptions.warn(read.guesses(), err);
       if (err.isTerminal() && inputs.size() >= FILES_FOR_PROGRESS) {
         progress = new Progress(err, "Files", inputs.size());
       }
@@ -214,7 +219,7 @@ public final class Invocation implements AutoCloseable {
     return all.get(0);
   }
 
-  public Catalog catalog() {
+  public synchronized Catalog catalog() {
     if (catalog == null) {
       catalog = Catalogs.load(this);
     }

@@ -16,9 +16,6 @@ public final class SharedOptions {
           "--config",
           "FILE",
           "Settings (default: the nearest .sqlwright.toml or .sqlucent.toml, from the input's folder upward).");
-  public static final Option VAR =
-      Option.repeated(
-          "--var", "NAME=VALUE", "A value for templates. An unknown one becomes a placeholder.");
   public static final Option EXCLUDE =
       Option.repeated("--exclude", "GLOB", "Files or folders to leave out.");
   public static final Option ENCODING =
@@ -36,7 +33,8 @@ public final class SharedOptions {
     List<Option> options = new ArrayList<>();
     options.add(DIALECT);
     options.addAll(Catalogs.OPTIONS);
-    options.addAll(List.of(CONFIG, VAR, EXCLUDE, ENCODING));
+    options.addAll(
+        List.of(CONFIG, TemplateOptions.VAR, TemplateOptions.MANIFEST, EXCLUDE, ENCODING));
     StringJoiner label = new StringJoiner("|");
     for (Format format : formats) {
       label.add(format.toString());

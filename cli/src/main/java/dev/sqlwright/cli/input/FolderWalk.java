@@ -16,19 +16,22 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 
 /** Finds the {@code .sql} files under a folder. It follows links and enters each folder once. */
 final class FolderWalk extends SimpleFileVisitor<Path> {
+  interface Exclusion {
+    boolean test(Path path, boolean isFolder);
+  }
+
   private final Path root;
-  private final Predicate<Path> excluded;
+  private final Exclusion excluded;
   private final Function<Path, String> names;
   private final List<Problem> problems;
   private final Set<Path> entered = new HashSet<>();
   private final List<Path> files = new ArrayList<>();
 
   private FolderWalk(
-      Path root, Predicate<Path> excluded, Function<Path, String> names, List<Problem> problems) {
+      Path root, Exclusion excluded, Function<Path, String> names, List<Problem> problems) {
     this.root = root;
     this.excluded = excluded;
     this.names = names;
@@ -37,7 +40,7 @@ final class FolderWalk extends SimpleFileVisitor<Path> {
 
   /** The files in order of name. What cannot be listed is added to {@code problems}. */
   static List<Path> sqlFiles(
-      Path root, Predicate<Path> excluded, Function<Path, String> names, List<Problem> problems) {
+      Path root, Exclusion excluded, Function<Path, String> names, List<Problem> problems) {
     FolderWalk walk = new FolderWalk(root, excluded, names, problems);
     try {
       Files.walkFileTree(root, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, walk);
@@ -51,7 +54,8 @@ final class FolderWalk extends SimpleFileVisitor<Path> {
   @Override
   public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes)
       throws IOException {
-    boolean skip = (!folder.equals(root) && isSkipped(folder)) || !entered.add(folder.toRealPath());
+    boolean skip =
+        (!folder.equals(root) && isSkipped(folder, true)) || !entered.add(folder.toRealPath());
     return skip ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
   }
 
@@ -61,7 +65,7 @@ final class FolderWalk extends SimpleFileVisitor<Path> {
     // A broken link is kept, so that reading it says what is wrong. A pipe would never end.
     if (name.regionMatches(true, name.length() - 4, ".sql", 0, 4)
         && !attributes.isOther()
-        && !isSkipped(file)) {
+        && !isSkipped(file, false)) {
       files.add(file);
     }
     return FileVisitResult.CONTINUE;
@@ -70,13 +74,14 @@ final class FolderWalk extends SimpleFileVisitor<Path> {
   @Override
   public FileVisitResult visitFileFailed(Path file, IOException cause) {
     // A link back to a folder above hides nothing: that folder is being read.
-    if (!(cause instanceof FileSystemLoopException) && (file.equals(root) || !isSkipped(file))) {
+    if (!(cause instanceof FileSystemLoopException)
+        && (file.equals(root) || !isSkipped(file, false))) {
       problems.add(TextFiles.cannotRead(names.apply(file), cause).problem());
     }
     return FileVisitResult.CONTINUE;
   }
 
-  private boolean isSkipped(Path path) {
-    return path.getFileName().toString().startsWith(".") || excluded.test(path);
+  private boolean isSkipped(Path path, boolean isFolder) {
+    return path.getFileName().toString().startsWith(".") || excluded.test(path, isFolder);
   }
 }

@@ -7,6 +7,7 @@ import dev.sqlwright.api.Problem;
 import dev.sqlwright.cli.io.Environment;
 import dev.sqlwright.cli.io.Failure;
 import dev.sqlwright.cli.io.TextFiles;
+import dev.sqlwright.cli.template.Templates;
 import dev.sqlwright.text.Source;
 import dev.sqlwright.work.Parallel;
 import java.io.File;
@@ -23,24 +24,32 @@ import org.jspecify.annotations.Nullable;
  * Turns arguments into SQL: each is a file, a folder, {@code -} for standard input, or SQL text.
  */
 public final class InputReader {
-  /** What was read, and a problem for each thing that could not be. */
-  public record Inputs(List<Input> inputs, List<Problem> problems) {}
+  /**
+   * What was read.
+   *
+   * @param problems one for each thing that could not be
+   * @param guesses places where a template lacked a value that may have changed the SQL's shape
+   */
+  public record Inputs(List<Input> inputs, List<Problem> problems, List<Problem> guesses) {}
 
   /** Either a file still to be read, or text. */
   private record Pending(String name, @Nullable Path file, String text) {}
 
-  private record Outcome(@Nullable Input input, @Nullable Problem problem) {}
+  private record Outcome(Templates.@Nullable Rendered rendered, @Nullable Problem problem) {}
 
   private final Environment environment;
   private final Configuration configuration;
   private final Charset charset;
   private final List<String> excludes;
+  private final Templates templates;
 
   public InputReader(
       Environment environment,
       Configuration configuration,
       Charset charset,
-      List<String> excludes) {
+      List<String> excludes,
+      Templates templates) {
+    this.templates = templates;
     this.environment = environment;
     this.configuration = configuration;
     this.charset = charset;
@@ -62,15 +71,17 @@ public final class InputReader {
   public Inputs read(List<String> arguments) {
     List<Problem> problems = new ArrayList<>();
     List<Input> inputs = new ArrayList<>();
+    List<Problem> guesses = new ArrayList<>();
     for (Outcome outcome : Parallel.map(list(arguments, problems), this::load)) {
-      if (outcome.input() != null) {
-        inputs.add(outcome.input());
+      if (outcome.rendered() != null) {
+        inputs.add(outcome.rendered().input());
+        guesses.addAll(outcome.rendered().guesses());
       }
       if (outcome.problem() != null) {
         problems.add(outcome.problem());
       }
     }
-    return new Inputs(inputs, problems);
+    return new Inputs(inputs, problems, guesses);
   }
 
   private List<Pending> list(List<String> arguments, List<Problem> problems) {
@@ -112,8 +123,16 @@ public final class InputReader {
     if (!folder) {
       return matchesAny(globs, path) && Files.exists(path) ? List.of() : List.of(path);
     }
+    // Compiled SQL under a dbt project is read when it is asked for by name.
+    boolean askedFor = templates.isSupportFolder(path);
     List<Path> files =
-        FolderWalk.sqlFiles(path, file -> matchesAny(globs, file), environment::nameOf, problems);
+        FolderWalk.sqlFiles(
+            path,
+            (file, isFolder) ->
+                matchesAny(globs, file)
+                    || (isFolder && !askedFor && templates.isSupportFolder(file)),
+            environment::nameOf,
+            problems);
     if (files.isEmpty()) {
       problems.add(
           Problem.at(
@@ -140,8 +159,8 @@ public final class InputReader {
           Source.of(
               pending.name(),
               file == null ? pending.text() : TextFiles.read(file, pending.name(), charset));
-      return new Outcome(
-          new Input(source, file == null ? null : configuration.dialectOf(file), null), null);
+      Input input = new Input(source, file == null ? null : configuration.dialectOf(file), null);
+      return new Outcome(templates.render(input, file), null);
     } catch (Failure failure) {
       return new Outcome(null, failure.problem());
     }

@@ -1,0 +1,114 @@
+package dev.sqlwright.cli.template;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlwright.cli.Cli;
+import dev.sqlwright.cli.frame.Probe;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DbtTest {
+  private static final String MANIFEST =
+      """
+      {"metadata": {"dbt_schema_version": "https://schemas.getdbt.com/dbt/manifest/v12.json", "project_name": "shop"},
+       "nodes": {
+        "model.shop.plain": {"resource_type": "model", "name": "plain", "package_name": "shop", "database": "dw", "schema": "marts",
+          "alias": "plain_v", "original_file_path": "models/plain.sql"},
+        "model.shop.m": {"resource_type": "model", "name": "m", "package_name": "shop", "database": null, "schema": "marts",
+          "alias": "m", "original_file_path": "models/m.sql", "raw_code": "{{ far.away() }}", "compiled_code": "SELECT 42"}},
+       "sources": {"source.shop.app.orders": {"source_name": "app", "name": "orders", "database": "dw", "schema": "landing", "identifier": "o"}},
+       "macros": {}}
+      """;
+
+  @TempDir Path folder;
+  private Cli cli;
+
+  @BeforeEach
+  void project() {
+    cli =
+        Cli.in(folder)
+            .file(
+                "dbt_project.yml",
+                "name: shop\nvars:\n  since: '2024-01-01'\n  shop:\n    methods: [card, cash]\n")
+            .file(
+                "models/sources.yml",
+                "sources:\n  - name: app\n    schema: \"{{ var('raw', 'raw_app') }}\"\n    tables:\n      - name: orders\n        identifier: orders_v2\n")
+            .file("models/plain.sql", "SELECT 1 AS one")
+            .file(
+                "macros/money.sql",
+                """
+                {% macro dollars(c) %}{{ return(adapter.dispatch('dollars', 'shop')(c)) }}{% endmacro %}
+                {% macro default__dollars(c) %}{{ c }} / 100{% endmacro %}
+                {% macro postgres__dollars(c) %}{{ c }} / 100.0{% endmacro %}
+                """)
+            .file("macros/broken.sql", "{% macro broken() %}\n{% if x %}{% endmacro %}")
+            .file("dbt_packages/extra/dbt_project.yml", "name: extra")
+            .file(
+                "dbt_packages/extra/macros/m.sql", "{% macro twice(c) %}2 * {{ c }}{% endmacro %}")
+            .file("target/compiled/plain.sql", "SELECT 1")
+            .file("tests/check.sql", "SELECT * FROM {{ ref('plain') }}");
+  }
+
+  private Probe model(String text, String... more) {
+    cli.file("models/m.sql", text);
+    return Probe.read(
+        folder,
+        more.length == 0
+            ? new String[] {"models/m.sql"}
+            : new String[] {"models/m.sql", more[0], more[1]});
+  }
+
+  @Test
+  void modelsWriteTheTableNamedAfterTheirFileAndSupportFoldersAreSkipped() {
+    Probe probe = Probe.read(folder, ".");
+    assertThat(probe.names()).containsExactly("models/plain.sql", "tests/check.sql");
+    assertThat(probe.inputs().get(0).target()).hasToString("plain");
+    assertThat(probe.inputs().get(1).target()).isNull();
+    assertThat(Probe.read(folder, "target").names()).containsExactly("target/compiled/plain.sql");
+  }
+
+  @Test
+  void usesTheProjectsMacrosPackagesVariablesAndSources() {
+    Probe probe =
+        model(
+            "{{ dollars('a') }}, {{ extra.twice('b') }}, {{ var('methods') | join('/') }}, {{ var('since') }}, {{ source('app', 'orders') }}");
+    assertThat(probe.sql()).isEqualTo("a / 100.0, 2 * b, card/cash, 2024-01-01, raw_app.orders_v2");
+    assertThat(probe.err()).isEmpty();
+  }
+
+  @Test
+  void anIncrementalModelIsReadAsItUsuallyRuns() {
+    String filter = "a{% if is_incremental() %} {{ this }}{% endif %}";
+    assertThat(model("{{ config(materialized='incremental',) }}" + filter).sql()).isEqualTo("a m");
+    assertThat(model("{{ config(materialized='table') }}" + filter).sql()).isEqualTo("a");
+    assertThat(model(filter, "--var", "is_incremental=false").sql()).isEqualTo("a");
+  }
+
+  @Test
+  void aBrokenMacroFileCostsOnlyItsCallers() {
+    assertThat(model("{{ broken() }}").problems().get(0).message()).contains("macros/broken.sql:2");
+  }
+
+  @Test
+  void theManifestGivesRealNames() {
+    cli.file("target/manifest.json", MANIFEST);
+    Probe probe =
+        model(
+            "{{ ref('plain') }} {{ source('app', 'orders') }}",
+            "--manifest",
+            "target/manifest.json");
+    assertThat(probe.sql()).isEqualTo("dw.marts.plain_v dw.landing.o");
+    assertThat(probe.inputs().get(0).target()).hasToString("marts.m");
+  }
+
+  @Test
+  void compiledSqlServesOnlyWhileTheFileIsUnchanged() {
+    cli.file("target/manifest.json", MANIFEST);
+    assertThat(model("{{ far.away() }}\n", "--manifest", "target/manifest.json").sql())
+        .isEqualTo("SELECT 42");
+    assertThat(model("{{ far.away(1) }}", "--manifest", "target/manifest.json").sql())
+        .isEqualTo("{{far.away(1)}}");
+  }
+}
