@@ -70,6 +70,11 @@
         <version>2.0.0.1</version>
       </dependency>
       <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.3.1-jre</version>
+      </dependency>
+      <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
         <version>2.0.17</version>
@@ -161,7 +166,21 @@
   </build>
 
   <profiles>
-    <!-- On unless -Dquick is given, as ./sqlwright does. -->
+    <!-- What ./sqlwright builds. It has its own folder, so that its classes never pass for checked ones. -->
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/quick</directory>
+      </build>
+    </profile>
     <profile>
       <id>checks</id>
       <activation>
