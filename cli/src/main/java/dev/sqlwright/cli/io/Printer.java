@@ -58,6 +58,22 @@ public final class Printer {
     return text(style, text).line();
   }
 
+  /** Prose, broken at spaces into lines of up to 100 characters that start with {@code indent}. */
+  public Printer paragraph(String indent, String prose) {
+    int room = 100 - indent.length();
+    int start = 0;
+    while (prose.length() - start > room) {
+      int end = prose.lastIndexOf(' ', start + room);
+      end = end > start ? end : prose.indexOf(' ', start + room);
+      if (end < 0) {
+        break;
+      }
+      line(indent + prose.substring(start, end));
+      start = end + 1;
+    }
+    return line(indent + prose.substring(start));
+  }
+
   /** A script, page or diagram: exact in a file or a pipe, and with a closing line break. */
   public Printer document(String text) {
     write(terminal ? harmless(text) : text);

@@ -1,0 +1,25 @@
+package dev.sqlwright.estimate;
+
+/**
+ * What some work is predicted to cost.
+ *
+ * @param scanned bytes read from tables and stages
+ * @param moved bytes sent between nodes
+ * @param written bytes written to stages
+ * @param work all of it, processor time included, as one number to compare within one engine
+ */
+public record Cost(double scanned, double moved, double written, double work) {
+  public static final Cost ZERO = new Cost(0, 0, 0, 0);
+
+  public Cost plus(Cost other) {
+    return new Cost(
+        Assumptions.bounded(scanned + other.scanned),
+        Assumptions.bounded(moved + other.moved),
+        Assumptions.bounded(written + other.written),
+        Assumptions.bounded(work + other.work));
+  }
+
+  public Cost times(double factor) {
+    return ZERO.plus(new Cost(scanned * factor, moved * factor, written * factor, work * factor));
+  }
+}

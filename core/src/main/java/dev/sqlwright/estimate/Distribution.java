@@ -1,0 +1,93 @@
+package dev.sqlwright.estimate;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.catalog.Layout;
+import dev.sqlwright.catalog.Layout.DistStyle;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where rows lie.
+ *
+ * @param keys for {@link DistStyle#KEY}, the equal columns whose hash places a row. One operator
+ *     reads each distribution, and adds to this set in place so that long chains stay linear.
+ * @param assumed whether the style is our guess at what AUTO chose
+ */
+record Distribution(DistStyle style, Set<Column> keys, boolean assumed) {
+  static Distribution of(DistStyle style) {
+    return new Distribution(style, new LinkedHashSet<>(), false);
+  }
+
+  static Distribution on(@Nullable Column key) {
+    Distribution distribution = of(key == null ? DistStyle.EVEN : DistStyle.KEY);
+    if (key != null) {
+      distribution.keys.add(key);
+    }
+    return distribution;
+  }
+
+  static Distribution of(Relation.Scan scan, double rows) {
+    Layout layout = scan.table().layout();
+    if (scan.table().external()) {
+      return of(DistStyle.EVEN);
+    } else if (layout.distKey() != null && layout.distStyle() != DistStyle.ALL) {
+      return keyed(scan.columns(), layout.distKey());
+    } else if (layout.distStyle() == DistStyle.UNKNOWN
+        && layout.auto()
+        && ColumnStatistics.isSized(scan)) {
+      DistStyle chosen = rows < Assumptions.AUTO_ALL_ROWS ? DistStyle.ALL : DistStyle.EVEN;
+      return new Distribution(chosen, new LinkedHashSet<>(), true);
+    }
+    return of(layout.distStyle() == DistStyle.KEY ? DistStyle.UNKNOWN : layout.distStyle());
+  }
+
+  static Distribution of(Staged stage, Collection<Column> columns) {
+    Column key = stage.distKey();
+    if (key == null || stage.style() == DistStyle.ALL) {
+      return of(stage.style() == DistStyle.ALL ? DistStyle.ALL : DistStyle.EVEN);
+    }
+    return columns.contains(key) ? on(key) : keyed(columns, key.name());
+  }
+
+  private static Distribution keyed(Collection<Column> columns, String name) {
+    Distribution distribution = of(DistStyle.KEY);
+    for (Column column : columns) {
+      if (column.name().equalsIgnoreCase(name)) {
+        distribution.keys.add(column);
+      }
+    }
+    return distribution;
+  }
+
+  boolean isCopied() {
+    return style == DistStyle.ALL;
+  }
+
+  boolean isOn(@Nullable Column column) {
+    return column != null && keys.contains(column);
+  }
+
+  boolean isOn(Expr expr) {
+    return isOn(Exprs.asColumn(Exprs.likely(expr)));
+  }
+
+  /** The same placement with no key known yet, to be told under other column names. */
+  Distribution renamed() {
+    return new Distribution(style, new LinkedHashSet<>(), assumed);
+  }
+
+  /** Takes note of the outputs that copy a key. */
+  void follow(List<Relation.Computed> outputs) {
+    for (Relation.Computed output : outputs) {
+      if (isOn(output.value())) {
+        keys.add(output.column());
+      }
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package dev.sqlwright.estimate;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.facts.Facts;
+import java.util.Collection;
+import java.util.List;
+
+/**
+ * Row counts, widths and distinct counts for one statement. Where the catalog is silent they rest
+ * on {@link Assumptions}; {@link #isSized} and {@link #knowsDistinctValues} tell which.
+ */
+public final class Estimates {
+  private final Planner planner;
+
+  public Estimates(Facts facts) {
+    planner = new Planner(facts);
+    planner.planStatement();
+  }
+
+  /** Its rows, at least one. A scan gives the whole table; a subquery ignores its correlation. */
+  public double rows(Relation relation) {
+    return planner.plan(relation).rows();
+  }
+
+  /** The bytes in its rows, counting only the columns that the statement needs. */
+  public double bytes(Relation relation) {
+    Plan plan = planner.plan(relation);
+    return plan.rows() * plan.width();
+  }
+
+  /** The share of the scan's rows that pass all of {@code conjuncts}; never less than one row. */
+  public double selectivity(Relation.Scan scan, List<Expr> conjuncts) {
+    return Math.max(1 / rows(scan), planner.selectivity.of(conjuncts));
+  }
+
+  /**
+   * The share of a table's rows whose {@code key} is found in {@code other}, when {@code otherRows}
+   * rows are left of the table that {@code other} belongs to: what a semi-join keeps.
+   */
+  public double semiJoinShare(Column key, Column other, double otherRows) {
+    double values = distinctValues(other);
+    Relation.Scan scan = planner.statistics.scanOf(other);
+    double whole = scan == null ? values : rows(scan);
+    double left = Math.min(values, otherRows);
+    if (whole > values) {
+      // A value stays if any of its rows does.
+      left = values * (1 - Math.pow(1 - Math.min(1, otherRows / whole), whole / values));
+    }
+    double keys = knowsDistinctValues(key) ? distinctValues(key) : values;
+    return Math.min(1, left / Cardinality.domain(keys, keys, values, left));
+  }
+
+  /** How many groups {@code rows} rows fall into. */
+  public double groups(Collection<Column> keys, double rows) {
+    return planner.cardinality.groups(keys, rows);
+  }
+
+  /** The distinct values of the base column that this one copies, before any filter. */
+  public double distinctValues(Column column) {
+    if (knowsDistinctValues(column)) {
+      return planner.statistics.distinct(column);
+    }
+    Relation.Scan scan = planner.statistics.scanOf(column);
+    return Math.sqrt(scan == null ? Assumptions.UNSIZED_ROWS : rows(scan));
+  }
+
+  /** Whether {@code n_distinct}, a declared key or the table that it joins gives the count. */
+  public boolean knowsDistinctValues(Column column) {
+    return !Double.isNaN(planner.statistics.distinct(column));
+  }
+
+  /** The bytes in one value. */
+  public double width(Column column) {
+    return planner.statistics.width(column);
+  }
+
+  /** Whether the catalog gives the table's rows or size. */
+  public boolean isSized(Relation.Scan scan) {
+    return ColumnStatistics.isSized(scan);
+  }
+
+  Planner planner() {
+    return planner;
+  }
+}

@@ -1,0 +1,50 @@
+package dev.sqlwright.estimate;
+
+import dev.sqlwright.bound.Relation;
+import org.jspecify.annotations.Nullable;
+
+/** The rows that leave an operator of a {@link Plan}, with the chosen stages in place. */
+final class Flow {
+  /** At most the plan's own count: a stage may already have dropped rows that go later anyway. */
+  double rows;
+
+  Distribution distribution;
+  String name;
+
+  /** How many tables or subqueries are joined in it. */
+  int inputs = 1;
+
+  /** Whether the size of every table beneath is known. */
+  boolean sized = true;
+
+  /** The table, while nothing but filters and projections have been applied to it. */
+  Relation.@Nullable Scan scan;
+
+  // The rest matters on a single server only.
+
+  /** Whether parallel workers can produce it. They cannot read temp tables or kept CTEs. */
+  boolean parallel;
+
+  /** The work of reading {@link #scan} whole, which a look-up by its primary key would save. */
+  double scanWork;
+
+  /** Whether it comes straight from a kept CTE, on which the planner has no statistics. */
+  boolean withoutStatistics;
+
+  /** Whether the planner takes it for a handful of rows, whatever it holds. */
+  boolean misjudged;
+
+  Flow(String name, double rows, Distribution distribution) {
+    this.name = name;
+    this.rows = rows;
+    this.distribution = distribution;
+  }
+
+  String label() {
+    return inputs == 1 ? name : "the join of " + name + " with " + tables(inputs - 1);
+  }
+
+  private static String tables(int count) {
+    return count == 1 ? "1 other table" : count + " other tables";
+  }
+}

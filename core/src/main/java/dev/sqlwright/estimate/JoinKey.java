@@ -1,0 +1,64 @@
+package dev.sqlwright.estimate;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Comparison;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.text.Span;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An equality between the two sides of a join. */
+public record JoinKey(Expr left, Expr right, Span span) {
+  /** Null when the left side is an expression, which no table is distributed on. */
+  public @Nullable Column leftColumn() {
+    return Exprs.asColumn(Exprs.likely(left));
+  }
+
+  public @Nullable Column rightColumn() {
+    return Exprs.asColumn(Exprs.likely(right));
+  }
+
+  public JoinKey swapped() {
+    return new JoinKey(right, left, span);
+  }
+
+  static List<JoinKey> swapped(List<JoinKey> keys) {
+    List<JoinKey> swapped = new ArrayList<>(keys.size());
+    for (JoinKey key : keys) {
+      swapped.add(key.swapped());
+    }
+    return swapped;
+  }
+
+  /** The conjunct as a key, if it is an equality with columns on both sides and no subquery. */
+  static @Nullable JoinKey of(Expr conjunct) {
+    return Exprs.likely(conjunct) instanceof Expr.Compare compare
+            && compare.operator() == Comparison.EQUAL
+            && !Exprs.columns(compare.left()).isEmpty()
+            && !Exprs.columns(compare.right()).isEmpty()
+            && !Exprs.any(compare, Expr.Subquery.class::isInstance)
+        ? new JoinKey(compare.left(), compare.right(), compare.span())
+        : null;
+  }
+
+  /**
+   * The conjunct as a key with the side that reads only {@code right} columns on the right, if the
+   * other side reads none of them.
+   */
+  static @Nullable JoinKey towards(Expr conjunct, Set<Column> right) {
+    JoinKey key = of(conjunct);
+    if (key == null) {
+      return null;
+    }
+    Set<Column> first = Exprs.columns(key.left);
+    Set<Column> second = Exprs.columns(key.right);
+    if (right.containsAll(second) && Collections.disjoint(right, first)) {
+      return key;
+    }
+    return right.containsAll(first) && Collections.disjoint(right, second) ? key.swapped() : null;
+  }
+}

@@ -1,0 +1,245 @@
+package dev.sqlwright.joins;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.catalog.TableName;
+import dev.sqlwright.config.Dependency;
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.estimate.Assumptions;
+import dev.sqlwright.estimate.Estimates;
+import dev.sqlwright.estimate.JoinKey;
+import dev.sqlwright.estimate.Movement;
+import dev.sqlwright.facts.Facts;
+import dev.sqlwright.facts.Origins;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the cheapest way to stop a join's movement. */
+final class Cures {
+  /** Less than this is sent in the time that a statement takes to start. */
+  private static final double TRIVIAL_BYTES = 1024 * 1024;
+
+  /** A key with fewer values than this cannot fill the slices evenly. */
+  private static final double FEWEST_KEY_VALUES = 1000;
+
+  record Cure(String advice, @Nullable String sql) {}
+
+  private final Facts facts;
+  private final Estimates estimates;
+  private final List<Dependency> dependencies;
+
+  Cures(Facts facts, Estimates estimates, List<Dependency> dependencies) {
+    this.facts = facts;
+    this.estimates = estimates;
+    this.dependencies = dependencies;
+  }
+
+  @Nullable Cure of(Movement movement) {
+    if (!movement.isKnown()) {
+      return new Cure(
+          "Add each table's DISTSTYLE and DISTKEY with --catalog: its DDL, or its row of"
+              + " SVV_TABLE_INFO.",
+          null);
+    }
+    Movement.Side outer = movement.outer();
+    Movement.Side inner = movement.inner();
+    List<JoinKey> fromInner = movement.keys().stream().map(JoinKey::swapped).toList();
+    Cure cure =
+        switch (movement.cause()) {
+          case BOTH_ON_KEY, INNER_COPIED -> null;
+          case NO_EQUALITY ->
+              new Cure(
+                  "Add an equality that the condition implies, such as the day or a bucket of the"
+                      + " range, so that the rows can be hashed.",
+                  null);
+          case KEY_TYPES_DIFFER -> new Cure("Give both distribution keys the same type.", null);
+          case OUTER_ON_KEY -> rekey(inner, keyTowards(outer, movement.keys()).right());
+          case INNER_ON_KEY -> rekey(outer, keyTowards(inner, fromInner).right());
+          case SMALL_INNER -> isCopyable(inner) ? copy(inner) : rekeyBoth(movement);
+          case COPY_PRESERVED, NEITHER_ON_KEY, CANNOT_BROADCAST -> rekeyBoth(movement);
+        };
+    if (cure == null) {
+      return null;
+    }
+    SharedKey shared = SharedKey.of(movement, facts);
+    if (shared != null) {
+      return colocate(shared);
+    }
+    boolean onlyMoves =
+        movement.cause() != Movement.Cause.NO_EQUALITY
+            && movement.cause() != Movement.Cause.COPY_PRESERVED;
+    if (onlyMoves && inner.sized() && outer.sized() && movement.bytes() < TRIVIAL_BYTES) {
+      return new Cure("None is needed: so little moves that a change would not show.", null);
+    }
+    return cure;
+  }
+
+  /** The equality that holds the side's distribution key; that side is on the left of all. */
+  private static JoinKey keyTowards(Movement.Side side, List<JoinKey> keys) {
+    for (JoinKey key : keys) {
+      if (Objects.equals(key.leftColumn(), side.key())) {
+        return key;
+      }
+    }
+    return keys.get(0);
+  }
+
+  private Cure colocate(SharedKey shared) {
+    String columns = String.join(" and ", shared.columns());
+    String staging =
+        "decompose stages both filtered sides with DISTKEY "
+            + shared.columns().get(0)
+            + ", which makes the join local whatever the planner does.";
+    String equality = shared.equality(facts.dialect());
+    if (shared.declaredIn(dependencies) != null) {
+      return new Cure(
+          "Add "
+              + equality
+              + " to the join, as the declared dependency allows. If EXPLAIN still shows a shuffle, "
+              + staging,
+          null);
+    }
+    return new Cure(
+        "If "
+            + columns
+            + " determines "
+            + shared.key()
+            + ", declare that and add "
+            + equality
+            + " to the join. Otherwise "
+            + staging,
+        null);
+  }
+
+  private boolean isCopyable(Movement.Side side) {
+    Relation.Scan scan = side.scan();
+    return scan != null
+        && isAlterable(scan)
+        && !side.preserved()
+        && estimates.isSized(scan)
+        && estimates.rows(scan) <= Assumptions.LARGEST_COPIED_ROWS;
+  }
+
+  private static boolean isAlterable(Relation.Scan scan) {
+    return !scan.table().external() && scan.table().view() == null;
+  }
+
+  private Cure copy(Movement.Side side) {
+    Relation.Scan scan = Objects.requireNonNull(side.scan());
+    return new Cure(
+        "Keep a copy of " + scan.table().name().table() + " on every node, if it seldom changes.",
+        alter(scan, "DISTSTYLE ALL"));
+  }
+
+  private Cure rekey(Movement.Side side, Expr key) {
+    if (isCopyable(side) && hasFewValues(key)) {
+      return copy(side);
+    } else if (!(Exprs.likely(key) instanceof Expr.ColumnRef ref)) {
+      return new Cure(
+          "Store "
+              + key.span().excerpt(60)
+              + " as a column of "
+              + side.name()
+              + ", distribute on it and join on it.",
+          null);
+    } else {
+      String sql = alterKey(side, key);
+      String name = ref.column().name();
+      return new Cure(
+          sql == null
+              ? "Stage "
+                  + side.name()
+                  + " with DISTKEY "
+                  + name
+                  + ". That moves the same rows once, so it pays only if the stage is used again."
+              : "Distribute " + side.name() + " on " + name + "." + caution(side),
+          sql);
+    }
+  }
+
+  private Cure rekeyBoth(Movement movement) {
+    JoinKey best = null;
+    for (JoinKey key : movement.keys()) {
+      if (key.leftColumn() != null
+          && key.rightColumn() != null
+          && (best == null || values(key.left()) > values(best.left()))) {
+        best = key;
+      }
+    }
+    Movement.Side outer = movement.outer();
+    Movement.Side inner = movement.inner();
+    if (best == null) {
+      return new Cure(
+          "Store what the join compares as a column on each side, distribute on it and join on it.",
+          null);
+    } else if (hasFewValues(best.left())) {
+      return new Cure(
+          "Filter or aggregate the larger side before the join. "
+              + best.left().span().excerpt(60)
+              + " has too few values to be a distribution key.",
+          null);
+    } else if (Objects.equals(best.rightColumn(), inner.key())) {
+      return rekey(outer, best.left());
+    } else if (Objects.equals(best.leftColumn(), outer.key())) {
+      return rekey(inner, best.right());
+    }
+    String first = alterKey(outer, best.left());
+    String second = alterKey(inner, best.right());
+    String on = " on the columns of " + best.span().excerpt(70);
+    if (first == null || second == null) {
+      return new Cure("Stage both sides, filtered and distributed" + on + ".", null);
+    }
+    return new Cure(
+        "Distribute both tables"
+            + on
+            + "."
+            + caution(outer)
+            + caution(inner)
+            + " For this query alone, decompose stages them that way.",
+        first.equals(second) ? first : first + "\n" + second);
+  }
+
+  private String caution(Movement.Side side) {
+    Column key = side.key();
+    return key == null
+        ? ""
+        : " Joins of " + side.name() + " on " + key.name() + " would then move it.";
+  }
+
+  private double values(Expr key) {
+    return Exprs.likely(key) instanceof Expr.ColumnRef ref
+            && estimates.knowsDistinctValues(ref.column())
+        ? estimates.distinctValues(ref.column())
+        : FEWEST_KEY_VALUES;
+  }
+
+  private boolean hasFewValues(Expr key) {
+    return values(key) < FEWEST_KEY_VALUES;
+  }
+
+  private @Nullable String alterKey(Movement.Side side, Expr key) {
+    Origins.Origin origin =
+        Exprs.likely(key) instanceof Expr.ColumnRef ref ? facts.origins().of(ref.column()) : null;
+    if (origin == null || origin.scan() != side.scan() || !isAlterable(origin.scan())) {
+      return null;
+    }
+    return alter(
+        origin.scan(), "DISTSTYLE KEY DISTKEY " + facts.dialect().quote(origin.column().name()));
+  }
+
+  private String alter(Relation.Scan scan, String change) {
+    return "ALTER TABLE " + quote(scan.table().name(), facts.dialect()) + " ALTER " + change + ";";
+  }
+
+  static String quote(TableName name, Dialect dialect) {
+    StringJoiner parts = new StringJoiner(".");
+    for (String part : name.parts()) {
+      parts.add(dialect.quote(part));
+    }
+    return parts.toString();
+  }
+}
