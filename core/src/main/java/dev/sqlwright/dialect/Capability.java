@@ -16,6 +16,18 @@ public enum Capability {
   PATHS_IN_FROM,
   /** A table's alias used as a value stands for its whole row. */
   ROW_VALUES,
+  /** Names match in any case, but results and tables keep the case that was written. */
+  KEEPS_NAME_CASE,
+  /** After WHERE a select alias hides a column of its name, and a table's alias always does. */
+  ALIASES_HIDE_COLUMNS,
+  /** An output without an alias is named after its function, or {@code ?column?}. */
+  FUNCTION_OUTPUT_NAMES,
+  /** Outputs without an alias are {@code f0_}, {@code f1_} and so on. */
+  COUNTED_OUTPUT_NAMES,
+  /** An output without an alias is {@code _col} and its position. */
+  POSITIONAL_OUTPUT_NAMES,
+  /** A CTE can read itself without the word RECURSIVE. */
+  IMPLICIT_RECURSION,
 
   // Tokens.
 

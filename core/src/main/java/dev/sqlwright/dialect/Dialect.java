@@ -1,5 +1,6 @@
 package dev.sqlwright.dialect;
 
+import static dev.sqlwright.dialect.Capability.ALIASES_HIDE_COLUMNS;
 import static dev.sqlwright.dialect.Capability.BACKSLASH_ESCAPES;
 import static dev.sqlwright.dialect.Capability.BACKTICK_NAMES;
 import static dev.sqlwright.dialect.Capability.BARE_SESSION_FUNCTIONS;
@@ -13,6 +14,7 @@ import static dev.sqlwright.dialect.Capability.COLON_PATHS;
 import static dev.sqlwright.dialect.Capability.CONNECT_BY;
 import static dev.sqlwright.dialect.Capability.COPY;
 import static dev.sqlwright.dialect.Capability.COPY_INTO;
+import static dev.sqlwright.dialect.Capability.COUNTED_OUTPUT_NAMES;
 import static dev.sqlwright.dialect.Capability.DASHED_TABLE_NAMES;
 import static dev.sqlwright.dialect.Capability.DECLARE_SECTIONS;
 import static dev.sqlwright.dialect.Capability.DISTINCT_ON;
@@ -22,10 +24,13 @@ import static dev.sqlwright.dialect.Capability.DOTTED_FIELDS;
 import static dev.sqlwright.dialect.Capability.DOUBLE_COLON_CASTS;
 import static dev.sqlwright.dialect.Capability.DOUBLE_QUOTED_STRINGS;
 import static dev.sqlwright.dialect.Capability.EMPTY_SELECT_LIST;
+import static dev.sqlwright.dialect.Capability.FUNCTION_OUTPUT_NAMES;
 import static dev.sqlwright.dialect.Capability.HASH_COMMENTS;
 import static dev.sqlwright.dialect.Capability.HASH_TEMP_TABLES;
 import static dev.sqlwright.dialect.Capability.HIVE_QUERIES;
+import static dev.sqlwright.dialect.Capability.IMPLICIT_RECURSION;
 import static dev.sqlwright.dialect.Capability.INSERT_OVERWRITE;
+import static dev.sqlwright.dialect.Capability.KEEPS_NAME_CASE;
 import static dev.sqlwright.dialect.Capability.LAMBDAS;
 import static dev.sqlwright.dialect.Capability.LATERAL_ALIASES;
 import static dev.sqlwright.dialect.Capability.LEADING_DATE_PARTS;
@@ -40,6 +45,7 @@ import static dev.sqlwright.dialect.Capability.OUTER_JOIN_MARKS;
 import static dev.sqlwright.dialect.Capability.PATHS_IN_FROM;
 import static dev.sqlwright.dialect.Capability.PIPES;
 import static dev.sqlwright.dialect.Capability.PIVOT;
+import static dev.sqlwright.dialect.Capability.POSITIONAL_OUTPUT_NAMES;
 import static dev.sqlwright.dialect.Capability.QUALIFY;
 import static dev.sqlwright.dialect.Capability.RAW_STRINGS;
 import static dev.sqlwright.dialect.Capability.REGEXP_OPERATORS;
@@ -71,6 +77,7 @@ public enum Dialect {
       List.of(),
       ReservedWords.REDSHIFT,
       EnumSet.of(
+          FUNCTION_OUTPUT_NAMES,
           LATERAL_ALIASES,
           DOTTED_FIELDS,
           PATHS_IN_FROM,
@@ -101,6 +108,9 @@ public enum Dialect {
       List.of("googlesql"),
       ReservedWords.BIGQUERY,
       EnumSet.of(
+          KEEPS_NAME_CASE,
+          ALIASES_HIDE_COLUMNS,
+          COUNTED_OUTPUT_NAMES,
           DOTTED_FIELDS,
           PATHS_IN_FROM,
           ROW_VALUES,
@@ -127,6 +137,7 @@ public enum Dialect {
       List.of("postgresql"),
       ReservedWords.POSTGRES,
       EnumSet.of(
+          FUNCTION_OUTPUT_NAMES,
           CASE_SENSITIVE_QUOTED_NAMES,
           ROW_VALUES,
           DOLLAR_QUOTED_STRINGS,
@@ -146,6 +157,7 @@ public enum Dialect {
       List.of(),
       ReservedWords.SNOWFLAKE,
       EnumSet.of(
+          IMPLICIT_RECURSION,
           LATERAL_ALIASES,
           CASE_SENSITIVE_QUOTED_NAMES,
           UPPER_CASE_NAMES,
@@ -180,12 +192,19 @@ public enum Dialect {
       ReservedWords.TRINO,
       // Athena's DDL is Hive's, hence the backticks.
       EnumSet.of(
-          DOTTED_FIELDS, BACKTICK_NAMES, LAMBDAS, BARE_SESSION_FUNCTIONS, MATCH_RECOGNIZE, UNLOAD)),
+          POSITIONAL_OUTPUT_NAMES,
+          DOTTED_FIELDS,
+          BACKTICK_NAMES,
+          LAMBDAS,
+          BARE_SESSION_FUNCTIONS,
+          MATCH_RECOGNIZE,
+          UNLOAD)),
   SPARK(
       "Spark",
       List.of("hive", "databricks", "sparksql"),
       ReservedWords.SPARK,
       EnumSet.of(
+          KEEPS_NAME_CASE,
           LATERAL_ALIASES,
           DOTTED_FIELDS,
           DOUBLE_QUOTED_STRINGS,
