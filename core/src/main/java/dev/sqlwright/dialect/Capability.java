@@ -102,6 +102,8 @@ public enum Capability {
   /** {@code FROM t |> WHERE x}. */
   PIPES,
   CONNECT_BY,
+  /** A JOIN needs no ON. */
+  OPTIONAL_JOIN_CONDITIONS,
   MATCH_RECOGNIZE,
   /** LATERAL VIEW, SEMI and ANTI joins, SORT BY, TRANSFORM and {@code FROM t INSERT}. */
   HIVE_QUERIES,
@@ -110,6 +112,13 @@ public enum Capability {
 
   /** DISTSTYLE, DISTKEY, SORTKEY and ENCODE. */
   DISTRIBUTION_KEYS,
+  CLUSTER_BY,
+  /** {@code OPTIONS (name = value)}. */
+  OPTIONS_CLAUSE,
+  /** PARTITIONED BY, ROW FORMAT, STORED AS, LOCATION and table properties. */
+  HIVE_STORAGE,
+  /** {@code NAME = value} after a definition, without parentheses. */
+  BARE_PROPERTIES,
   UNLOAD,
   /** {@code COPY t FROM} and {@code COPY t TO}. */
   COPY,

@@ -3,6 +3,7 @@ package dev.sqlwright.dialect;
 import static dev.sqlwright.dialect.Capability.ALIASES_HIDE_COLUMNS;
 import static dev.sqlwright.dialect.Capability.BACKSLASH_ESCAPES;
 import static dev.sqlwright.dialect.Capability.BACKTICK_NAMES;
+import static dev.sqlwright.dialect.Capability.BARE_PROPERTIES;
 import static dev.sqlwright.dialect.Capability.BARE_SESSION_FUNCTIONS;
 import static dev.sqlwright.dialect.Capability.BARE_SYSDATE;
 import static dev.sqlwright.dialect.Capability.BRACE_OBJECTS;
@@ -10,6 +11,7 @@ import static dev.sqlwright.dialect.Capability.BRACKET_ARRAYS;
 import static dev.sqlwright.dialect.Capability.BRACKET_NAMES;
 import static dev.sqlwright.dialect.Capability.CARET_POWER;
 import static dev.sqlwright.dialect.Capability.CASE_SENSITIVE_QUOTED_NAMES;
+import static dev.sqlwright.dialect.Capability.CLUSTER_BY;
 import static dev.sqlwright.dialect.Capability.COLON_PATHS;
 import static dev.sqlwright.dialect.Capability.CONNECT_BY;
 import static dev.sqlwright.dialect.Capability.COPY;
@@ -28,6 +30,7 @@ import static dev.sqlwright.dialect.Capability.FUNCTION_OUTPUT_NAMES;
 import static dev.sqlwright.dialect.Capability.HASH_COMMENTS;
 import static dev.sqlwright.dialect.Capability.HASH_TEMP_TABLES;
 import static dev.sqlwright.dialect.Capability.HIVE_QUERIES;
+import static dev.sqlwright.dialect.Capability.HIVE_STORAGE;
 import static dev.sqlwright.dialect.Capability.IMPLICIT_RECURSION;
 import static dev.sqlwright.dialect.Capability.INSERT_OVERWRITE;
 import static dev.sqlwright.dialect.Capability.KEEPS_NAME_CASE;
@@ -41,6 +44,8 @@ import static dev.sqlwright.dialect.Capability.NESTED_COMMENTS;
 import static dev.sqlwright.dialect.Capability.NUMBER_SUFFIXES;
 import static dev.sqlwright.dialect.Capability.OPEN_OPERATORS;
 import static dev.sqlwright.dialect.Capability.OPTIONAL_INTO;
+import static dev.sqlwright.dialect.Capability.OPTIONAL_JOIN_CONDITIONS;
+import static dev.sqlwright.dialect.Capability.OPTIONS_CLAUSE;
 import static dev.sqlwright.dialect.Capability.OUTER_JOIN_MARKS;
 import static dev.sqlwright.dialect.Capability.PATHS_IN_FROM;
 import static dev.sqlwright.dialect.Capability.PIPES;
@@ -102,7 +107,8 @@ public enum Dialect {
           DISTRIBUTION_KEYS,
           UNLOAD,
           COPY,
-          DECLARE_SECTIONS)),
+          DECLARE_SECTIONS,
+          HIVE_STORAGE)),
   BIGQUERY(
       "BigQuery",
       List.of("googlesql"),
@@ -131,7 +137,10 @@ public enum Dialect {
           PIPES,
           MATCH_RECOGNIZE,
           OPTIONAL_INTO,
-          SCRIPTING)),
+          SCRIPTING,
+          OPTIONAL_JOIN_CONDITIONS,
+          CLUSTER_BY,
+          OPTIONS_CLAUSE)),
   POSTGRES(
       "PostgreSQL",
       List.of("postgresql"),
@@ -185,7 +194,10 @@ public enum Dialect {
           MULTI_TABLE_INSERT,
           INSERT_OVERWRITE,
           SCRIPTING,
-          DECLARE_SECTIONS)),
+          DECLARE_SECTIONS,
+          OPTIONAL_JOIN_CONDITIONS,
+          CLUSTER_BY,
+          BARE_PROPERTIES)),
   TRINO(
       "Trino",
       List.of("athena", "presto"),
@@ -198,7 +210,8 @@ public enum Dialect {
           LAMBDAS,
           BARE_SESSION_FUNCTIONS,
           MATCH_RECOGNIZE,
-          UNLOAD)),
+          UNLOAD,
+          HIVE_STORAGE)),
   SPARK(
       "Spark",
       List.of("hive", "databricks", "sparksql"),
@@ -226,7 +239,11 @@ public enum Dialect {
           HIVE_QUERIES,
           COPY_INTO,
           INSERT_OVERWRITE,
-          SCRIPTING));
+          SCRIPTING,
+          OPTIONAL_JOIN_CONDITIONS,
+          CLUSTER_BY,
+          OPTIONS_CLAUSE,
+          HIVE_STORAGE));
 
   private final String title;
 
@@ -281,7 +298,7 @@ public enum Dialect {
 
   /** Whether the vendor asks for quotes around this word when it is a name. */
   public boolean reserves(String word) {
-    String padded = " " + word.toLowerCase(Locale.ROOT) + " ";
+    String padded = padded(word);
     return ReservedWords.EVERYWHERE.contains(padded) || reservedWords.contains(padded);
   }
 
@@ -289,7 +306,8 @@ public enum Dialect {
    * One part of a name as SQL, in quotes only if it would otherwise fail or name something else.
    */
   public String quote(String name) {
-    if (isPlain(name) && !reserves(name) && fold(name, false).equals(fold(name, true))) {
+    boolean keyword = reserves(name) || ReservedWords.TROUBLESOME.contains(padded(name));
+    if (isPlain(name) && !keyword && fold(name, false).equals(fold(name, true))) {
       return name;
     }
     if (!has(DOUBLE_QUOTED_STRINGS)) {
@@ -307,6 +325,10 @@ public enum Dialect {
     }
     String escaped = has(BACKSLASH_ESCAPES) ? value.replace("\\", "\\\\") : value;
     return "'" + escaped.replace("'", "''") + "'";
+  }
+
+  private static String padded(String word) {
+    return " " + word.toLowerCase(Locale.ROOT) + " ";
   }
 
   private static String escapeWithBackslashes(String text, String quote) {

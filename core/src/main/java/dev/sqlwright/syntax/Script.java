@@ -2,6 +2,7 @@ package dev.sqlwright.syntax;
 
 import dev.sqlwright.syntax.tree.Statement;
 import dev.sqlwright.text.Diagnostic;
+import dev.sqlwright.text.Span;
 import java.util.List;
 
 /**
@@ -9,5 +10,6 @@ import java.util.List;
  *
  * @param statements in written order, with blocks, loops and procedure bodies flattened
  * @param errors one for each statement that could not be parsed
+ * @param unparsed the extent of the statement behind each error
  */
-public record Script(List<Statement> statements, List<Diagnostic> errors) {}
+public record Script(List<Statement> statements, List<Diagnostic> errors, List<Span> unparsed) {}

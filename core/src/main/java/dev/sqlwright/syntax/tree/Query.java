@@ -13,6 +13,7 @@ public sealed interface Query extends Node {
    * @param asValue {@code SELECT AS STRUCT} or {@code AS VALUE}
    * @param hierarchy the conditions of START WITH and CONNECT BY
    * @param orderBy also the keys of SORT BY, CLUSTER BY and DISTRIBUTE BY
+   * @param locking FOR UPDATE or FOR SHARE
    */
   record Select(
       boolean distinct,
@@ -29,6 +30,7 @@ public sealed interface Query extends Node {
       List<Window.Definition> windows,
       @Nullable OrderBy orderBy,
       @Nullable Limit limit,
+      boolean locking,
       int start,
       int end)
       implements Query {}
@@ -48,8 +50,14 @@ public sealed interface Query extends Node {
 
   record With(WithClause with, Query body, int start, int end) implements Query {}
 
-  /** ORDER BY or a limit on anything but a plain SELECT. The keys name output columns. */
-  record Ordered(Query query, @Nullable OrderBy orderBy, @Nullable Limit limit, int start, int end)
+  /** ORDER BY, a limit or a lock on anything but a plain SELECT. The keys name output columns. */
+  record Ordered(
+      Query query,
+      @Nullable OrderBy orderBy,
+      @Nullable Limit limit,
+      boolean locking,
+      int start,
+      int end)
       implements Query {}
 
   /** An INSERT, UPDATE, DELETE or MERGE as the body of a CTE: its RETURNING rows. */

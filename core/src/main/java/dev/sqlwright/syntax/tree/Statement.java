@@ -218,7 +218,7 @@ public sealed interface Statement extends Node {
   record Evaluate(List<Expression> expressions, Source source, int start, int end)
       implements Statement {}
 
-  /** The heading of a procedure or function. The statements of its body follow it in the script. */
+  /** A whole procedure or function. The statements of its body follow it in the script. */
   record CreateRoutine(Name name, Source source, int start, int end) implements Statement {}
 
   record Call(Name procedure, List<Expression> arguments, Source source, int start, int end)

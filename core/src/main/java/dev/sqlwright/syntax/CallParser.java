@@ -1,0 +1,347 @@
+package dev.sqlwright.syntax;
+
+import dev.sqlwright.dialect.Capability;
+import dev.sqlwright.dialect.DateParts;
+import dev.sqlwright.syntax.tree.DataType;
+import dev.sqlwright.syntax.tree.Expression;
+import dev.sqlwright.syntax.tree.Identifier;
+import dev.sqlwright.syntax.tree.SortKey;
+import dev.sqlwright.syntax.tree.Window;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Function calls: arguments, aggregate modifiers and windows. */
+final class CallParser {
+  private static final OptionGrammar ARGUMENT_TAIL =
+      new OptionGrammar(
+          """
+          ignore|respect nulls
+          limit <expression>
+          separator <string>
+          on overflow error
+          on overflow truncate <string>? with|without count
+          on overflow truncate <string>?
+          """);
+
+  private final Grammar grammar;
+  private final Tokens in;
+
+  CallParser(Grammar grammar, Tokens in) {
+    this.grammar = grammar;
+    this.in = in;
+  }
+
+  /** The rest of a call, from its opening parenthesis. */
+  Expression call(String name, int start) {
+    if (SpecialFormParser.isSpecial(name)) {
+      Expression special = new SpecialFormParser(grammar, in).parse(name, start);
+      if (special != null) {
+        return special;
+      }
+    }
+    in.expect(Token.OPEN);
+    boolean distinct = in.accept(Token.DISTINCT);
+    if (in.token == Token.ALL && in.peek() != Token.CLOSE && in.peek() != Token.COMMA) {
+      in.next();
+    }
+    List<Expression> arguments = in.token == Token.CLOSE ? List.of() : arguments(name);
+    return close(name, distinct, arguments, start);
+  }
+
+  /** What may follow the arguments, before and after the closing parenthesis. */
+  Expression close(String name, boolean distinct, List<Expression> arguments, int start) {
+    List<SortKey> orderBy = List.of();
+    Expression filter = null;
+    while (in.token != Token.CLOSE) {
+      if (in.token == Token.ORDER) {
+        orderBy = grammar.selects.orderBy().keys();
+      } else if (in.accept(Token.HAVING) || in.accept(Token.WHERE)) {
+        in.acceptAny("max", "min");
+        filter = grammar.expression();
+      } else if (!in.token.isWord() || !ARGUMENT_TAIL.accept(grammar)) {
+        throw in.expected("`,` or `)`");
+      }
+    }
+    in.next();
+    Window over = null;
+    while (over == null && atModifier()) {
+      if (in.accept(Token.OVER)) {
+        over = window();
+      } else if (in.accept("within group")) {
+        in.expect(Token.OPEN);
+        orderBy = grammar.selects.orderBy().keys();
+        in.expect(Token.CLOSE);
+      } else if (in.accept(Token.FILTER)) {
+        in.expect(Token.OPEN);
+        in.expect(Token.WHERE);
+        filter = grammar.expression();
+        in.expect(Token.CLOSE);
+      } else {
+        in.next();
+        in.next();
+      }
+    }
+    boolean plain = !distinct && orderBy.isEmpty() && filter == null && over == null;
+    if (plain && in.token == Token.STRING && TypeParser.isBuiltIn(name)) {
+      return sizedLiteral(name, start);
+    }
+    Expression.Call.Modifiers modifiers =
+        plain ? null : new Expression.Call.Modifiers(distinct, orderBy, filter, over);
+    return new Expression.Call(name, false, arguments, modifiers, start, in.previousEnd);
+  }
+
+  /** {@code VARCHAR(3) 'abc'}. */
+  private Expression sizedLiteral(String name, int start) {
+    DataType type = new DataType(name, List.of(), List.of(), start, in.previousEnd);
+    return new Expression.Cast(grammar.operands.string(), type, false, start, in.previousEnd);
+  }
+
+  private boolean atModifier() {
+    return switch (in.token) {
+      case OVER -> OperandParser.startsValue(in.peek()) || in.peek().use == Token.Use.CLAUSE;
+      case WITHIN -> in.peek() == Token.GROUP;
+      case FILTER -> in.peek() == Token.OPEN;
+      case IGNORE, RESPECT -> in.peek() == Token.NULLS;
+      case FROM -> atCountingEnd();
+      default -> false;
+    };
+  }
+
+  /** {@code NTH_VALUE(x, 2) FROM LAST OVER}. */
+  private boolean atCountingEnd() {
+    if (!in.has(Capability.LEADING_DATE_PARTS) || !(in.at("from first") || in.at("from last"))) {
+      return false;
+    }
+    Token following = in.peek(2);
+    return following == Token.OVER || following == Token.IGNORE || following == Token.RESPECT;
+  }
+
+  private List<Expression> arguments(String function) {
+    Expression first = argument();
+    if (in.token != Token.COMMA) {
+      return List.of(first);
+    }
+    List<Expression> arguments = new ArrayList<>(4);
+    arguments.add(first);
+    while (in.accept(Token.COMMA)) {
+      arguments.add(argument());
+    }
+    int at = DateParts.argumentOf(function, in.dialect);
+    if (at >= 0 && at < arguments.size()) {
+      arguments.set(at, asDatePart(function, arguments.get(at), arguments.size()));
+    }
+    return arguments;
+  }
+
+  private Expression asDatePart(String function, Expression argument, int count) {
+    boolean trailing = in.has(Capability.TRAILING_DATE_PARTS);
+    if (trailing && argument instanceof Expression.Call week && week.name().equals("week")) {
+      return new Expression.DatePart(weekName(week), week.start(), week.end());
+    }
+    Identifier word = Trees.soleName(argument);
+    if (word == null) {
+      return argument;
+    }
+    // Spark's two-argument DATEDIFF(day, start) compares two columns.
+    boolean hasPart =
+        count > 2 || function.endsWith("part") || in.has(Capability.LEADING_DATE_PARTS);
+    return trailing || (hasPart && DateParts.isWord(word.lower()))
+        ? new Expression.DatePart(word.lower(), word.start(), word.end())
+        : argument;
+  }
+
+  private static String weekName(Expression.Call week) {
+    Identifier day = week.arguments().size() == 1 ? Trees.soleName(week.arguments().get(0)) : null;
+    return day == null ? "week" : "week(" + day.lower() + ")";
+  }
+
+  Expression argument() {
+    int start = in.start;
+    Expression value =
+        in.token == Token.WORD && !in.has(Capability.LAMBDAS) && !in.at("variadic")
+            ? grammar.expression()
+            : argumentValue();
+    return switch (in.token) {
+      case FAT_ARROW, ASSIGN -> namedArgument(value, start);
+      case ARROW -> lambda(lambdaParameters(value), start);
+      case AS -> {
+        in.next();
+        yield new Expression.Named(grammar.names.label(), value, start, in.previousEnd);
+      }
+      default -> value;
+    };
+  }
+
+  private Expression argumentValue() {
+    int start = in.start;
+    if (in.token == Token.WORD) {
+      return wordArgument();
+    }
+    if (in.token.isWord() && in.token.use != Token.Use.FREE && in.peek() == Token.FAT_ARROW) {
+      return Trees.column(grammar.names.take());
+    }
+    if (in.token == Token.TABLE) {
+      return new TableFunctionParser(grammar, in).tableArgument();
+    }
+    if (grammar.queries.atQuery()) {
+      return new Expression.Subquery(grammar.queries.query(), start, in.previousEnd);
+    }
+    if (in.token == Token.OPEN) {
+      if (in.has(Capability.BRACE_OBJECTS)
+          && in.peek() == Token.WORD
+          && in.peek(2) == Token.WORD
+          && TypeParser.isBuiltIn(typeAhead())) {
+        return typedLambda();
+      }
+      Expression value = grammar.expression();
+      return value instanceof Expression.Subquery inner && grammar.queries.atSetOperator()
+          ? new Expression.Subquery(
+              grammar.queries.continueAfter(inner.query(), start), start, in.previousEnd)
+          : value;
+    }
+    if (in.has(Capability.STAGES) && in.charAt(start) == '@') {
+      return new Expression.Literal(
+          Expression.Literal.Kind.STRING, grammar.from.stage(), start, in.previousEnd);
+    }
+    return spreadOrExpression();
+  }
+
+  private String typeAhead() {
+    Tokens.Mark here = in.mark();
+    in.next();
+    String type = in.peekWord();
+    in.reset(here);
+    return type;
+  }
+
+  private Expression wordArgument() {
+    int start = in.start;
+    boolean spaced = in.charAt(in.end) == ' ';
+    if (spaced && in.at("variadic")) {
+      in.next();
+      return argument();
+    }
+    if (spaced && (in.at("model") || in.at("connection")) && OperandParser.startsValue(in.peek())) {
+      in.next();
+      String model = grammar.names.tableName().text();
+      return new Expression.Literal(Expression.Literal.Kind.STRING, model, start, in.previousEnd);
+    }
+    if (spaced
+        && in.has(Capability.BRACE_OBJECTS)
+        && in.peek() == Token.WORD
+        && TypeParser.isBuiltIn(in.peekWord())) {
+      return typedLambda();
+    }
+    return grammar.expression();
+  }
+
+  /** An expression, a star, or Snowflake's {@code ** array}. */
+  Expression spreadOrExpression() {
+    int start = in.start;
+    if (in.token == Token.STAR && in.charAt(in.end) == '*') {
+      in.skipTo(start + 2);
+      return Trees.operator("**", List.of(grammar.expression()), start, in.previousEnd);
+    }
+    return grammar.selects.starOrExpression();
+  }
+
+  private Expression namedArgument(Expression left, int start) {
+    Identifier name = Trees.soleName(left);
+    if (name == null) {
+      throw in.expected("`,` or `)`");
+    }
+    in.next();
+    in.descend();
+    Expression value = argument();
+    in.ascend();
+    return new Expression.Named(name, value, start, in.previousEnd);
+  }
+
+  private List<Identifier> lambdaParameters(Expression left) {
+    List<Identifier> parameters = new ArrayList<>();
+    boolean several = left instanceof Expression.Call call && call.name().equals("row");
+    for (Expression item : several ? ((Expression.Call) left).arguments() : List.of(left)) {
+      Identifier name = Trees.soleName(item);
+      if (name == null) {
+        throw in.expected("`,` or `)`");
+      }
+      parameters.add(name);
+    }
+    return parameters;
+  }
+
+  /** {@code x INT -> ...} or {@code (x INT, y INT) -> ...}. */
+  private Expression typedLambda() {
+    int start = in.start;
+    boolean several = in.accept(Token.OPEN);
+    List<Identifier> parameters = new ArrayList<>();
+    do {
+      parameters.add(grammar.names.identifier());
+      grammar.types.type();
+    } while (several && in.accept(Token.COMMA));
+    if (several) {
+      in.closeList();
+    }
+    return lambda(parameters, start);
+  }
+
+  private Expression lambda(List<Identifier> parameters, int start) {
+    in.expect(Token.ARROW);
+    return new Expression.Lambda(parameters, grammar.expression(), start, in.previousEnd);
+  }
+
+  /** A window's name, or its definition in parentheses. */
+  Window window() {
+    int start = in.start;
+    if (!in.accept(Token.OPEN)) {
+      return new Window(
+          grammar.names.identifier(), List.of(), List.of(), null, start, in.previousEnd);
+    }
+    boolean based =
+        in.token.use != Token.Use.CLAUSE
+            && !atFrame()
+            && grammar.names.atName()
+            && !in.at("measures");
+    Identifier base = based ? grammar.names.identifier() : null;
+    List<Expression> partitionBy =
+        in.acceptAny("partition by", "distribute by", "cluster by")
+            ? grammar.expressions.list()
+            : List.of();
+    List<SortKey> orderBy =
+        in.acceptAny("order by", "sort by") ? grammar.selects.sortKeys() : List.of();
+    Window.Frame frame = atFrame() ? frame() : null;
+    in.expect(Token.CLOSE);
+    return new Window(base, partitionBy, orderBy, frame, start, in.previousEnd);
+  }
+
+  private boolean atFrame() {
+    return in.at("rows") || in.at("range") || in.at("groups");
+  }
+
+  private Window.Frame frame() {
+    int start = in.start;
+    in.next();
+    List<Expression> offsets = new ArrayList<>(2);
+    if (in.accept(Token.BETWEEN)) {
+      bound(offsets);
+      in.expect(Token.AND);
+    }
+    bound(offsets);
+    if (in.accept(Token.EXCLUDE)) {
+      in.expectAny("current row", "group", "ties", "no others");
+    }
+    return new Window.Frame(offsets, start, in.previousEnd);
+  }
+
+  private void bound(List<Expression> offsets) {
+    if (in.accept("current row")) {
+      return;
+    }
+    if (!in.accept("unbounded")) {
+      offsets.add(grammar.expressions.expression(Precedence.OTHER));
+    }
+    if (!in.accept("preceding") && !in.accept("following")) {
+      throw in.expected("PRECEDING or FOLLOWING");
+    }
+  }
+}

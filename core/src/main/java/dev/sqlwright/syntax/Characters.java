@@ -1,0 +1,77 @@
+package dev.sqlwright.syntax;
+
+import java.nio.charset.StandardCharsets;
+
+/** Classes of characters, and the text as one byte for each of them. */
+final class Characters {
+  /** Stands in {@link #narrow} for any character beyond Latin-1, and for itself. */
+  static final byte WIDE = '?';
+
+  /** ASCII letters, digits and the underscore, by unsigned byte. */
+  static final boolean[] NAME_PART = new boolean[256];
+
+  static {
+    for (int c = 0; c < 128; c++) {
+      NAME_PART[c] = isLetter(c) || isDigit(c);
+    }
+  }
+
+  private Characters() {}
+
+  /** Scanning bytes is faster than scanning a string, and for most texts this is a plain copy. */
+  static byte[] narrow(String text) {
+    byte[] bytes = text.getBytes(StandardCharsets.ISO_8859_1);
+    if (bytes.length == text.length()) {
+      return bytes;
+    }
+    // The encoder made one byte of a surrogate pair, which would shift every later offset.
+    bytes = new byte[text.length()];
+    for (int i = 0; i < bytes.length; i++) {
+      char c = text.charAt(i);
+      bytes[i] = c > 0xFF ? WIDE : (byte) c;
+    }
+    return bytes;
+  }
+
+  /** An ASCII letter or the underscore. */
+  static boolean isLetter(int c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+  }
+
+  static boolean isDigit(int c) {
+    return c >= '0' && c <= '9';
+  }
+
+  static boolean isNamePart(char c) {
+    if (c < 128) {
+      return NAME_PART[c];
+    }
+    int type = Character.getType(c);
+    return !isSpace(c)
+        && type != Character.INITIAL_QUOTE_PUNCTUATION
+        && type != Character.FINAL_QUOTE_PUNCTUATION
+        && type != Character.DASH_PUNCTUATION
+        && type != Character.CONTROL
+        && c != '\uFFFD';
+  }
+
+  /** Includes what editors and web pages leave behind: no-break and zero-width spaces, a BOM. */
+  static boolean isSpace(char c) {
+    return Character.isWhitespace(c)
+        || Character.isSpaceChar(c)
+        || c == '\uFEFF'
+        || c == '\u200B'
+        || c == '\u2060';
+  }
+
+  static boolean isLineBreak(char c) {
+    return c == '\n' || c == '\r';
+  }
+
+  static boolean isOperatorPart(char c) {
+    return switch (c) {
+      case '+', '-', '*', '/', '<', '>', '=', '~', '!', '@', '#', '%', '^', '&', '|', '?' -> true;
+      default -> false;
+    };
+  }
+}

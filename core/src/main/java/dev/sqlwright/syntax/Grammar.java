@@ -1,0 +1,48 @@
+package dev.sqlwright.syntax;
+
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.syntax.tree.Expression;
+import dev.sqlwright.text.Source;
+import java.util.Set;
+
+/** The parsers of the grammar's areas over one text, and the little state that they share. */
+final class Grammar {
+  final Tokens in;
+  final NameParser names;
+  final ExpressionParser expressions;
+  final OperandParser operands;
+  final CallParser calls;
+  final TypeParser types;
+  final QueryParser queries;
+  final SelectParser selects;
+  final FromParser from;
+
+  /** The script variables and routine parameters in scope, in lower case. */
+  Set<String> variables = Set.of();
+
+  /** Inside a procedural block, where INTO names variables. */
+  boolean procedural;
+
+  /** Inside MATCH_RECOGNIZE, where a qualifier is a pattern variable. */
+  boolean inRowPattern;
+
+  Grammar(Source source, Dialect dialect) {
+    in = new Tokens(source, dialect);
+    names = new NameParser(in);
+    expressions = new ExpressionParser(this, in);
+    operands = new OperandParser(this, in);
+    calls = new CallParser(this, in);
+    types = new TypeParser(this, in);
+    queries = new QueryParser(this, in);
+    selects = new SelectParser(this, in);
+    from = new FromParser(this, in);
+  }
+
+  Expression expression() {
+    return expressions.expression(Precedence.OR);
+  }
+
+  OptionParser options() {
+    return new OptionParser(this, in);
+  }
+}

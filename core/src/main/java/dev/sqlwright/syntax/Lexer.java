@@ -1,0 +1,486 @@
+package dev.sqlwright.syntax;
+
+import static dev.sqlwright.syntax.Characters.isDigit;
+import static dev.sqlwright.syntax.Characters.isLetter;
+import static dev.sqlwright.syntax.Characters.isLineBreak;
+import static dev.sqlwright.syntax.Characters.isNamePart;
+
+import dev.sqlwright.dialect.Capability;
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.text.Diagnostic;
+import dev.sqlwright.text.Source;
+import dev.sqlwright.text.Span;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one token at a time into its own fields. There is no token list: looking ahead reads the
+ * text again, and the parser can have a token re-read where its meaning depends on the place.
+ */
+sealed class Lexer permits Tokens {
+  private static final int LONGEST_PLACEHOLDER = 500;
+  private static final int MOST_UNCLOSED_QUOTES = 20;
+  private static final int READ = -1;
+
+  final Source source;
+  final String text;
+  final Dialect dialect;
+  private final byte[] bytes;
+  private int unclosedQuotes;
+
+  Token token = Token.END_OF_INPUT;
+  int start;
+  int end;
+  int previousEnd;
+
+  /** The current word, quoted name or placeholder. Other tokens leave it as it was. */
+  Word word = Word.NONE;
+
+  /** Why the current token is {@link Token#INVALID}. */
+  String problem = "";
+
+  /** Open brackets, the current token included, and whatever else the parser is inside. */
+  int depth;
+
+  int tokensLeft = Integer.MAX_VALUE;
+  int lastAllowedOffset = Integer.MAX_VALUE;
+
+  /** Collects the comments passed over, when set. */
+  @Nullable List<Span> comments;
+
+  Lexer(Source source, Dialect dialect) {
+    this.source = source;
+    this.text = source.text();
+    this.dialect = dialect;
+    this.bytes = Characters.narrow(text);
+  }
+
+  final boolean has(Capability capability) {
+    return dialect.has(capability);
+  }
+
+  /** The character at an offset, or NUL outside the text. */
+  final char charAt(int offset) {
+    return offset >= 0 && offset < bytes.length ? text.charAt(offset) : '\0';
+  }
+
+  final void next() {
+    previousEnd = end;
+    byte[] b = bytes;
+    int i = end;
+    while (true) {
+      if (i >= b.length) {
+        start = end = b.length;
+        token = Token.END_OF_INPUT;
+        return;
+      }
+      int c = b[i];
+      if (c == ' ' || c == '\n') {
+        i++;
+      } else if (isLetter(c)) {
+        start = i;
+        word(i);
+        break;
+      } else {
+        start = i;
+        i = symbol(i, c);
+        if (i < 0) {
+          break;
+        }
+      }
+    }
+    if (--tokensLeft < 0 || end > lastAllowedOffset) {
+      throw tooLong();
+    }
+  }
+
+  private SyntaxError tooLong() {
+    return tokensLeft < 0
+        ? pastLimit("is longer than", Limits.STATEMENT_TOKENS, "tokens")
+        : pastLimit("is longer than", Limits.STATEMENT_CHARACTERS, "characters");
+  }
+
+  final SyntaxError pastLimit(String verb, int limit, String unit) {
+    String message =
+        String.format(Locale.ROOT, "the statement %s the limit of %,d %s", verb, limit, unit);
+    Span span = new Span(source, start, Math.min(end, start + 1));
+    return new SyntaxError(new Diagnostic(span, message), true);
+  }
+
+  /** Counts one more level of nesting. */
+  final void descend() {
+    if (++depth > Limits.NESTING) {
+      throw pastLimit("is nested deeper than", Limits.NESTING, "levels");
+    }
+  }
+
+  /** Reads a token and gives {@link #READ}, or gives the offset after something to pass over. */
+  private int symbol(int i, int c) {
+    return switch (c) {
+      case ',' -> read(Token.COMMA, i + 1);
+      case '(' -> opening(Token.OPEN, i);
+      case ')' -> closing(Token.CLOSE, i);
+      case '.' -> dot(i);
+      case '\t', '\r' -> i + 1;
+      case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9' -> number(i);
+      case '\'' -> string(i);
+      case '"' -> has(Capability.DOUBLE_QUOTED_STRINGS) ? string(i) : quotedName(i, '"');
+      case '=' -> charAt(i + 1) == ' ' ? read(Token.EQUAL, i + 1) : operator(i);
+      default -> rareSymbol(i, text.charAt(i));
+    };
+  }
+
+  private int rareSymbol(int i, char c) {
+    char following = charAt(i + 1);
+    return switch (c) {
+      case ';' -> read(Token.SEMICOLON, i + 1);
+      case '[' -> opening(Token.OPEN_BRACKET, i);
+      case ']' -> closing(Token.CLOSE_BRACKET, i);
+      case '{' -> placeholderEnd(i) > i ? unusualWord(i) : opening(Token.OPEN_BRACE, i);
+      case '}' -> closing(Token.CLOSE_BRACE, i);
+      case '`' ->
+          has(Capability.BACKTICK_NAMES)
+              ? quotedName(i, '`')
+              : invalid(i + 1, dialect.title() + " does not quote names with backticks");
+      case ':' ->
+          following == ':' || following == '='
+              ? read(following == ':' ? Token.DOUBLE_COLON : Token.ASSIGN, i + 2)
+              : read(Token.COLON, i + 1);
+      case '-' -> following == '-' ? comment(i, lineEnd(i)) : operator(i);
+      case '/' -> slash(i, following);
+      case '#' -> hash(i, following);
+      case '$' -> dollar(i);
+      case '\\' -> clientCommand(i);
+      default -> otherCharacter(i, c);
+    };
+  }
+
+  private int slash(int i, char following) {
+    if (following == '*') {
+      return blockComment(i);
+    }
+    return following == '/' && has(Capability.SLASH_COMMENTS)
+        ? comment(i, lineEnd(i))
+        : operator(i);
+  }
+
+  private int hash(int i, char following) {
+    if (has(Capability.HASH_COMMENTS)) {
+      return comment(i, lineEnd(i));
+    }
+    boolean named = isNamePart(following) || following == '#';
+    return named && has(Capability.HASH_TEMP_TABLES) ? unusualWord(i) : operator(i);
+  }
+
+  private int otherCharacter(int i, char c) {
+    if (Characters.isOperatorPart(c)) {
+      return operator(i);
+    }
+    if (Characters.isSpace(c)) {
+      return i + 1;
+    }
+    return isNamePart(c) ? unusualWord(i) : unexpectedCharacter(i);
+  }
+
+  private int closing(Token kind, int i) {
+    depth--;
+    return read(kind, i + 1);
+  }
+
+  private int read(Token kind, int tokenEnd) {
+    token = kind;
+    end = tokenEnd;
+    return READ;
+  }
+
+  private int opening(Token kind, int i) {
+    read(kind, i + 1);
+    descend();
+    return READ;
+  }
+
+  private int invalid(int tokenEnd, String why) {
+    problem = why;
+    return read(Token.INVALID, tokenEnd);
+  }
+
+  /** Reading goes on after the quote, but not for ever: each try has scanned the whole text. */
+  private int unclosed(int open, String why) {
+    return invalid(++unclosedQuotes > MOST_UNCLOSED_QUOTES ? bytes.length : open + 1, why);
+  }
+
+  private int unexpectedCharacter(int i) {
+    char c = text.charAt(i);
+    String code = String.format(Locale.ROOT, "U+%04X", (int) c);
+    String shown = Character.isISOControl(c) ? code : "`" + c + "` (" + code + ")";
+    boolean curly = c >= '\u2018' && c <= '\u201F';
+    return invalid(i + 1, "unexpected character " + shown + (curly ? "; use straight quotes" : ""));
+  }
+
+  private int dot(int i) {
+    char following = charAt(i + 1);
+    if (following == '.') {
+      return read(Token.RANGE_DOTS, i + 2);
+    }
+    if (isDigit(following)) {
+      char before = charAt(i - 1);
+      if (!isNamePart(before) && before != '`' && before != '}') {
+        return number(i);
+      }
+    }
+    return read(Token.DOT, i + 1);
+  }
+
+  // Words.
+
+  private void word(int from) {
+    byte[] b = bytes;
+    boolean[] namePart = Characters.NAME_PART;
+    int hash = 0;
+    int c = 0;
+    int i = from;
+    for (; i < b.length && namePart[(c = b[i]) & 0xFF]; i++) {
+      hash = hash * 31 + c;
+    }
+    if (c != ' ' && i < b.length && mayContinueWord(c) && continuesWord(from, i)) {
+      return;
+    }
+    Word found = Word.of(b, from, i, hash);
+    word = found;
+    token = found.token;
+    end = i;
+  }
+
+  private static boolean mayContinueWord(int c) {
+    return c <= '\'' ? c >= '"' || c < 0 : c == '{' || c == Characters.WIDE;
+  }
+
+  /** Reads a prefixed string, or a word with more in it than ASCII, if that is what is here. */
+  private boolean continuesWord(int from, int stop) {
+    int quote = Strings.quoteAfterPrefix(text, from, stop, dialect);
+    if (quote >= 0) {
+      string(quote);
+      return true;
+    }
+    if (nameEnd(stop) == stop) {
+      return false;
+    }
+    unusualWord(from);
+    return true;
+  }
+
+  private int unusualWord(int from) {
+    int stop = from;
+    while (charAt(stop) == '#') {
+      stop++;
+    }
+    stop = nameEnd(stop);
+    word = Word.of(text.substring(from, stop));
+    return read(placeholderEnd(from) == stop ? Token.PLACEHOLDER : Token.WORD, stop);
+  }
+
+  /** The end of a run of name characters and placeholders. */
+  final int nameEnd(int from) {
+    int i = from;
+    while (true) {
+      int afterPlaceholder = placeholderEnd(i);
+      if (afterPlaceholder > i) {
+        i = afterPlaceholder;
+      } else if (isNamePart(charAt(i)) || (charAt(i) == '$' && !closesDollarQuote(i))) {
+        i++;
+      } else {
+        return i;
+      }
+    }
+  }
+
+  /** People write {@code AS$$} with no space. */
+  private boolean closesDollarQuote(int i) {
+    return charAt(i + 1) == '$' && text.regionMatches(true, start, "as$", 0, 3) && i == start + 2;
+  }
+
+  /** The end of <code>{{x}}</code>, <code>${x}</code> or <code>{x}</code>, or else {@code from}. */
+  private int placeholderEnd(int from) {
+    char c = charAt(from);
+    if (c != '{' && c != '$') {
+      return from;
+    }
+    if (charAt(from + 1) == '{') {
+      int limit = Math.min(bytes.length, from + LONGEST_PLACEHOLDER);
+      for (int i = from + 2; i < limit && !(c == '$' && isLineBreak(charAt(i))); i++) {
+        if (bytes[i] == '}' && (c == '$' || charAt(i + 1) == '}')) {
+          return c == '$' ? i + 1 : i + 2;
+        }
+      }
+      return from;
+    }
+    int i = from + 1;
+    while (c == '{' && (isNamePart(charAt(i)) || charAt(i) == '.')) {
+      i++;
+    }
+    return i > from + 1 && charAt(i) == '}' ? i + 1 : from;
+  }
+
+  private int quotedName(int open, char quote) {
+    byte[] b = bytes;
+    int hash = 0;
+    for (int i = open + 1; i < b.length; i++) {
+      int c = b[i];
+      if (c == quote && charAt(i + 1) != quote) {
+        word = Word.of(b, open + 1, i, hash);
+        return read(Token.QUOTED_NAME, i + 1);
+      }
+      if (c == quote || c == Characters.WIDE || c == '\\') {
+        break;
+      }
+      hash = hash * 31 + c;
+    }
+    return escapedName(open, quote);
+  }
+
+  private int escapedName(int open, char quote) {
+    boolean backslashes = has(Capability.TRIPLE_QUOTED_STRINGS);
+    StringBuilder name = new StringBuilder();
+    for (int i = open + 1; i < bytes.length; i++) {
+      char c = text.charAt(i);
+      if (c == quote && charAt(i + 1) != quote) {
+        word = Word.of(name.toString());
+        return read(Token.QUOTED_NAME, i + 1);
+      }
+      name.append(c == quote || (c == '\\' && backslashes) ? charAt(++i) : c);
+    }
+    return unclosed(open, "this quoted name is never closed");
+  }
+
+  // Literals.
+
+  private int number(int from) {
+    int i = digits(from);
+    char c = charAt(i);
+    if (c == '.' && charAt(i + 1) != '.') {
+      i = digits(i + 1);
+      c = charAt(i);
+    }
+    return isLetter(c) || c == '{' ? numberWithLetters(from, i) : read(Token.NUMBER, i);
+  }
+
+  private int digits(int from) {
+    byte[] b = bytes;
+    int i = from;
+    while (i < b.length && (isDigit(b[i]) || (b[i] == '_' && i > from && isDigit(charAt(i + 1))))) {
+      i++;
+    }
+    return i;
+  }
+
+  private int numberWithLetters(int from, int stop) {
+    int i = stop;
+    char letter = Character.toLowerCase(charAt(i));
+    int radix = letter == 'x' ? 16 : letter == 'o' ? 8 : letter == 'b' ? 2 : 0;
+    if (radix > 0 && stop == from + 1 && charAt(from) == '0') {
+      int last = i + 1;
+      while (Character.digit(charAt(last), radix) >= 0 || charAt(last) == '_') {
+        last++;
+      }
+      i = last > i + 1 ? last : i;
+    } else if (letter == 'e') {
+      int exponent = charAt(i + 1) == '+' || charAt(i + 1) == '-' ? i + 2 : i + 1;
+      i = isDigit(charAt(exponent)) ? digits(exponent) : i;
+    }
+    if (!has(Capability.NUMBER_SUFFIXES) || nameEnd(i) == i) {
+      return read(Token.NUMBER, i);
+    }
+    return switch (text.substring(i, nameEnd(i)).toLowerCase(Locale.ROOT)) {
+      case "l", "s", "y", "d", "f", "bd" -> read(Token.NUMBER, nameEnd(i));
+      default -> nameEnd(from) > i ? unusualWord(from) : read(Token.NUMBER, i);
+    };
+  }
+
+  /** Reads a string whose prefix, if any, runs from {@code start} to its opening quote. */
+  private int string(int open) {
+    if (open > start && charAt(open - 1) == '&' && charAt(open) == '"') {
+      return escapedName(open, '"');
+    }
+    int stop = Strings.end(text, bytes, start, open, dialect);
+    return stop < 0 ? unclosed(open, "this string is never closed") : read(Token.STRING, stop);
+  }
+
+  private int dollar(int from) {
+    if (placeholderEnd(from) > from) {
+      return unusualWord(from);
+    }
+    int i = from + 1;
+    while (isNamePart(charAt(i))) {
+      i++;
+    }
+    boolean tagged = charAt(i) == '$' && !isDigit(charAt(from + 1));
+    if (tagged && has(Capability.DOLLAR_QUOTED_STRINGS)) {
+      String tag = text.substring(from, i + 1);
+      int close = text.indexOf(tag, i + 1);
+      return close < 0
+          ? invalid(bytes.length, "this string is never closed")
+          : read(Token.STRING, close + tag.length());
+    }
+    return i > from + 1 ? read(Token.DOLLAR_PARAMETER, i) : unexpectedCharacter(from);
+  }
+
+  private int operator(int from) {
+    int stop = Operators.end(this, from);
+    return read(Operators.token(this, from, stop), stop);
+  }
+
+  // What is passed over.
+
+  final int lineEnd(int from) {
+    byte[] b = bytes;
+    int i = from;
+    while (i < b.length && b[i] != '\n' && b[i] != '\r') {
+      i++;
+    }
+    return i;
+  }
+
+  private int comment(int from, int to) {
+    if (comments != null) {
+      comments.add(new Span(source, from, to));
+    }
+    return to;
+  }
+
+  private int blockComment(int from) {
+    byte[] b = bytes;
+    boolean nests = has(Capability.NESTED_COMMENTS);
+    int open = 1;
+    for (int i = from + 2; i + 1 < b.length; i++) {
+      if (b[i] == '*' && b[i + 1] == '/') {
+        i++;
+        if (--open == 0) {
+          return comment(from, i + 1);
+        }
+      } else if (nests && b[i] == '/' && b[i + 1] == '*') {
+        i++;
+        open++;
+      }
+    }
+    return invalid(b.length, "this comment is never closed");
+  }
+
+  /** A psql command runs to the end of its line; those that send the query also end it. */
+  private int clientCommand(int from) {
+    String command = text.substring(from + 1, nameEnd(from + 1));
+    switch (command) {
+      case "g", "gx", "gset", "gexec", "gdesc", "crosstabview", "watch" -> {
+        return read(Token.SEMICOLON, lineEnd(from));
+      }
+      default -> {
+        int before = from - 1;
+        while (before >= 0 && Characters.isSpace(charAt(before)) && !isLineBreak(charAt(before))) {
+          before--;
+        }
+        boolean leads = before < 0 || isLineBreak(charAt(before)) || charAt(before) == ';';
+        return leads ? lineEnd(from) : unexpectedCharacter(from);
+      }
+    }
+  }
+}

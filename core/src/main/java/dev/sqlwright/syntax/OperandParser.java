@@ -1,0 +1,415 @@
+package dev.sqlwright.syntax;
+
+import dev.sqlwright.dialect.Capability;
+import dev.sqlwright.syntax.tree.DataType;
+import dev.sqlwright.syntax.tree.Expression;
+import dev.sqlwright.syntax.tree.Expression.Literal;
+import dev.sqlwright.syntax.tree.Identifier;
+import dev.sqlwright.syntax.tree.Name;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What operators combine: names, literals and bracketed forms, with their prefixes and suffixes.
+ */
+final class OperandParser {
+  private final Grammar grammar;
+  private final Tokens in;
+
+  OperandParser(Grammar grammar, Tokens in) {
+    this.grammar = grammar;
+    this.in = in;
+  }
+
+  Expression operand() {
+    int start = in.start;
+    Expression primary = primary();
+    return switch (in.token) {
+      case DOT, DOUBLE_COLON, OPEN_BRACKET, COLON, OPEN, SIGIL -> suffixes(primary, start);
+      default -> primary;
+    };
+  }
+
+  Expression primary() {
+    return switch (in.token) {
+      case WORD, QUOTED_NAME -> named();
+      case NUMBER -> number(in.start);
+      case STRING -> string();
+      case OPEN -> parenthesized();
+      default -> keywordOrSymbol();
+    };
+  }
+
+  private Expression keywordOrSymbol() {
+    return switch (in.token) {
+      case CASE -> caseExpression();
+      case NULL -> constant(Literal.Kind.NULL);
+      case TRUE, FALSE -> constant(Literal.Kind.BOOLEAN);
+      case NOT -> prefix("not", Precedence.NOT);
+      case DASH, PLUS -> signed();
+      case EXISTS -> exists();
+      case INTERVAL -> new LiteralParser(grammar, in).interval();
+      case BARE_FUNCTION -> bareFunction();
+      case ARRAY, STRUCT -> new LiteralParser(grammar, in).constructor();
+      case OPEN_BRACKET ->
+          in.has(Capability.BRACKET_ARRAYS)
+              ? new LiteralParser(grammar, in).array(in.start)
+              : other();
+      case OPEN_BRACE -> new LiteralParser(grammar, in).braces();
+      case DEFAULT -> in.peek() == Token.DOT ? named() : constant(Literal.Kind.DEFAULT);
+      case PRIOR, CONNECT_BY_ROOT ->
+          in.has(Capability.CONNECT_BY) && startsValue(in.peek())
+              ? prefix(in.word.lower, Precedence.ZONE)
+              : named();
+      case APPROXIMATE -> approximate();
+      case QUALIFIED_OPERATOR -> qualifiedPrefix();
+      case PLACEHOLDER ->
+          in.peek() == Token.DOT || in.peek() == Token.OPEN ? named() : parameter(in.end);
+      case DOLLAR_PARAMETER ->
+          in.has(Capability.STAGES) && Characters.isDigit(in.charAt(in.start + 1))
+              ? Trees.column(grammar.names.part())
+              : parameter(in.end);
+      case WITH -> in.peek() == Token.OPEN ? new SpecialFormParser(grammar, in).with() : other();
+      case LEFT, RIGHT, LIKE -> in.peek() == Token.OPEN ? named() : other();
+      default -> other();
+    };
+  }
+
+  private Expression other() {
+    if (grammar.names.atName() || (in.token.isWord() && atQualifier())) {
+      return named();
+    }
+    int parameterEnd = Parameters.end(in);
+    if (parameterEnd > 0) {
+      return parameter(parameterEnd);
+    }
+    if (in.token == Token.OPERATOR) {
+      return in.atOperator("!") && in.has(Capability.HIVE_QUERIES)
+          ? prefix("not", Precedence.NOT)
+          : prefix(in.tokenText(), Precedence.SUM);
+    }
+    throw in.expected("an expression");
+  }
+
+  private boolean atQualifier() {
+    return in.charAt(in.end) == '.' && in.peek() == Token.DOT;
+  }
+
+  /** Whether a token starts a value and cannot follow one. */
+  static boolean startsValue(Token token) {
+    return token.use == Token.Use.FREE
+        || token == Token.QUOTED_NAME
+        || token == Token.OPEN
+        || token == Token.PLACEHOLDER;
+  }
+
+  /** A column, a call, {@code t.*} or a typed literal. */
+  Expression named() {
+    NameParser names = grammar.names;
+    Identifier first = names.take();
+    Token following = in.token;
+    if (following == Token.DOT || (first.quoted() && in.has(Capability.DASHED_TABLE_NAMES))) {
+      return dotted(first);
+    }
+    if (following == Token.OPEN && !atOuterJoinMark()) {
+      return grammar.calls.call(first.lower(), first.start());
+    }
+    if (following == Token.STRING || LiteralParser.mayStartType(first.lower())) {
+      Expression literal = new LiteralParser(grammar, in).typed(first);
+      if (literal != null) {
+        return literal;
+      }
+    }
+    if (grammar.inRowPattern && startsValue(following) && isPatternScope(first.lower())) {
+      return named();
+    }
+    return column(List.of(first), first.start());
+  }
+
+  private static boolean isPatternScope(String word) {
+    return word.equals("final") || word.equals("running");
+  }
+
+  private Expression dotted(Identifier first) {
+    NameParser names = grammar.names;
+    int start = first.start();
+    List<Identifier> parts = new ArrayList<>(2);
+    names.addParts(first, parts);
+    while (in.token == Token.DOT || (in.token == Token.RANGE_DOTS && in.has(Capability.STAGES))) {
+      int end = in.previousEnd;
+      in.next();
+      if (in.token == Token.STAR) {
+        Expression qualifier = new Expression.ColumnRef(parts, false, start, end);
+        return grammar.selects.star(grammar.inRowPattern ? null : qualifier, start);
+      }
+      names.addParts(names.part(), parts);
+    }
+    if (in.token == Token.OPEN && !atOuterJoinMark()) {
+      String name = new Name(parts, start, in.previousEnd).text();
+      return grammar.calls.call(name.toLowerCase(Locale.ROOT), start);
+    }
+    boolean patternVariable = grammar.inRowPattern && parts.size() > 1;
+    return column(patternVariable ? parts.subList(1, parts.size()) : parts, start);
+  }
+
+  private Expression column(List<Identifier> parts, int start) {
+    boolean variable =
+        !grammar.variables.isEmpty() && grammar.variables.contains(parts.get(0).lower());
+    return new Expression.ColumnRef(parts, variable, start, in.previousEnd);
+  }
+
+  private boolean atOuterJoinMark() {
+    char inside = in.charAt(in.end);
+    return (inside == '+' || inside == ' ') && in.peek() == Token.PLUS && in.peek(2) == Token.CLOSE;
+  }
+
+  Expression suffixes(Expression primary, int start) {
+    for (Expression base = primary; ; in.extendChain()) {
+      Expression extended = suffix(base, start);
+      if (extended == null) {
+        return base;
+      }
+      base = extended;
+    }
+  }
+
+  private @Nullable Expression suffix(Expression base, int start) {
+    switch (in.token) {
+      case DOUBLE_COLON -> {
+        in.require(Capability.DOUBLE_COLON_CASTS, "`::` casts; write CAST(value AS type)");
+        return cast(base, false, start);
+      }
+      case SIGIL -> {
+        return in.text.startsWith("?::", in.start) && in.accept(Token.SIGIL)
+            ? cast(base, true, start)
+            : null;
+      }
+      case OPEN_BRACKET -> {
+        return subscript(base, start);
+      }
+      case COLON -> {
+        if (!in.has(Capability.COLON_PATHS)) {
+          return null;
+        }
+        in.next();
+        return in.token == Token.OPEN_BRACKET ? subscript(base, start) : field(base, start);
+      }
+      case DOT -> {
+        in.next();
+        return in.token == Token.STAR ? grammar.selects.star(base, start) : field(base, start);
+      }
+      case OPEN -> {
+        if (!atOuterJoinMark()) {
+          return null;
+        }
+        in.require(Capability.OUTER_JOIN_MARKS, "`(+)` joins");
+        in.next();
+        in.next();
+        in.next();
+        return Trees.operator("(+)", List.of(base), start, in.previousEnd);
+      }
+      default -> {
+        return null;
+      }
+    }
+  }
+
+  private Expression cast(Expression operand, boolean safe, int start) {
+    in.next();
+    DataType type = grammar.types.type();
+    return new Expression.Cast(operand, type, safe, start, in.previousEnd);
+  }
+
+  /** {@code .name}, or the chained call {@code .f(x)} that takes the base as its first argument. */
+  private Expression field(Expression base, int start) {
+    if (in.token == Token.OPEN && in.has(Capability.TRAILING_DATE_PARTS)) {
+      grammar.expressions.parenthesizedList();
+      Expression call = grammar.calls.call("", start);
+      return call instanceof Expression.Call c ? chained(base, c) : call;
+    }
+    Identifier name = grammar.names.part();
+    if (in.token == Token.OPEN
+        && !atOuterJoinMark()
+        && grammar.calls.call(name.lower(), start) instanceof Expression.Call call) {
+      return chained(base, call);
+    }
+    return new Expression.Field(base, name, start, in.previousEnd);
+  }
+
+  private static Expression chained(Expression base, Expression.Call call) {
+    List<Expression> arguments = Trees.concat(List.of(base), call.arguments());
+    return new Expression.Call(
+        call.name(), false, arguments, call.modifiers(), call.start(), call.end());
+  }
+
+  private Expression subscript(Expression base, int start) {
+    in.next();
+    List<Expression> operands = new ArrayList<>(2);
+    operands.add(base);
+    boolean wildcard = in.has(Capability.COLON_PATHS) && in.accept(Token.STAR);
+    if (!wildcard && (in.token != Token.COLON || !in.has(Capability.OPEN_OPERATORS))) {
+      operands.add(grammar.expression());
+    }
+    boolean slice = in.accept(Token.COLON);
+    if (slice && in.token != Token.CLOSE_BRACKET) {
+      operands.add(grammar.expression());
+    }
+    in.expect(Token.CLOSE_BRACKET);
+    return Trees.operator(slice ? "[:]" : "[]", operands, start, in.previousEnd);
+  }
+
+  private Expression parenthesized() {
+    int start = in.start;
+    List<Expression> items = grammar.expressions.parenthesizedList();
+    if (items.isEmpty() && in.token != Token.ARROW) {
+      throw in.error(in.previousEnd - 1, in.previousEnd, "expected an expression, found `)`");
+    }
+    return items.size() == 1 ? items.get(0) : Trees.function("row", items, start, in.previousEnd);
+  }
+
+  private Expression number(int start) {
+    String digits = in.text.substring(in.start, in.end);
+    in.next();
+    return new Literal(Literal.Kind.NUMBER, digits, start, in.previousEnd);
+  }
+
+  private Expression signed() {
+    int start = in.start;
+    boolean negative = in.token == Token.DASH;
+    in.next();
+    // `-1::text` casts first, and `-2 ^ 2` negates first.
+    if (negative && in.token == Token.NUMBER && in.peek() != Token.DOUBLE_COLON) {
+      String digits = "-" + in.tokenText();
+      in.next();
+      return new Literal(Literal.Kind.NUMBER, digits, start, in.previousEnd);
+    }
+    return prefixed(negative ? "-" : "+", Precedence.ZONE + 1, start);
+  }
+
+  Literal string() {
+    int start = in.start;
+    boolean bytes = in.charAt(start) != '\'' && Strings.isBytes(in.text, start);
+    String value = grammar.names.string();
+    if (in.token == Token.STRING) {
+      value = withAdjacentStrings(value);
+    }
+    if (in.token == Token.WORD && in.accept("uescape")) {
+      grammar.names.string();
+    }
+    return new Literal(
+        bytes ? Literal.Kind.BYTES : Literal.Kind.STRING, value, start, in.previousEnd);
+  }
+
+  private String withAdjacentStrings(String first) {
+    StringBuilder joined = new StringBuilder(first);
+    while (in.token == Token.STRING
+        && (in.has(Capability.DOUBLE_QUOTED_STRINGS) || in.startsLine())) {
+      joined.append(grammar.names.string());
+    }
+    return joined.toString();
+  }
+
+  private Expression constant(Literal.Kind kind) {
+    Literal literal = new Literal(kind, in.token.text, in.start, in.end);
+    in.next();
+    return literal;
+  }
+
+  private Expression parameter(int end) {
+    int start = in.start;
+    in.skipTo(end);
+    return new Expression.Parameter(in.text.substring(start, end), start, end);
+  }
+
+  private Expression prefix(String name, int precedence) {
+    int start = in.start;
+    in.next();
+    return prefixed(name, precedence, start);
+  }
+
+  private Expression prefixed(String name, int precedence, int start) {
+    in.descend();
+    Expression operand = grammar.expressions.expression(precedence);
+    in.ascend();
+    return Trees.operator(name, List.of(operand), start, in.previousEnd);
+  }
+
+  private Expression qualifiedPrefix() {
+    if (in.peek() != Token.OPEN) {
+      return named();
+    }
+    int start = in.start;
+    return prefixed(grammar.expressions.qualifiedOperatorName(), Precedence.SUM, start);
+  }
+
+  private Expression caseExpression() {
+    int start = in.start;
+    in.descend();
+    in.next();
+    Expression operand = in.token == Token.WHEN ? null : grammar.expression();
+    List<Expression.Case.When> arms = new ArrayList<>(2);
+    do {
+      in.expect(Token.WHEN);
+      Expression condition = grammar.expression();
+      in.expect(Token.THEN);
+      arms.add(new Expression.Case.When(condition, grammar.expression()));
+    } while (in.token == Token.WHEN);
+    Expression otherwise = in.accept(Token.ELSE) ? grammar.expression() : null;
+    if (in.token != Token.END) {
+      throw in.expected(otherwise == null ? "WHEN, ELSE or END" : "END");
+    }
+    in.ascend();
+    in.next();
+    return new Expression.Case(operand, arms, otherwise, start, in.previousEnd);
+  }
+
+  /** EXISTS of a query, or Spark's function of an array and a lambda. */
+  private Expression exists() {
+    if (in.peek() != Token.OPEN) {
+      return named();
+    }
+    int start = in.start;
+    Expression call = named();
+    if (call instanceof Expression.Call exists && exists.arguments().size() == 1) {
+      if (exists.arguments().get(0) instanceof Expression.Subquery subquery) {
+        return new Expression.Exists(subquery.query(), start, in.previousEnd);
+      }
+      throw in.error(start, in.previousEnd, "expected a query after EXISTS");
+    }
+    return call;
+  }
+
+  private Expression bareFunction() {
+    String name = in.word.lower;
+    boolean bare =
+        switch (name) {
+          case "current_date", "current_time", "current_timestamp" -> true;
+          case "localtime", "localtimestamp" -> !in.has(Capability.TRAILING_DATE_PARTS);
+          case "current_datetime" -> in.has(Capability.TRAILING_DATE_PARTS);
+          case "sysdate" -> in.has(Capability.BARE_SYSDATE);
+          case "current_user" -> !in.has(Capability.TRAILING_DATE_PARTS);
+          case "current_aws_account" -> in.has(Capability.BARE_SYSDATE);
+          default ->
+              in.has(Capability.BARE_SESSION_FUNCTIONS)
+                  && (name.equals("current_schema") || in.dialect.reserves(name));
+        };
+    Token following = in.peek();
+    if (!bare || following == Token.OPEN || following == Token.DOT) {
+      return named();
+    }
+    int start = in.start;
+    in.next();
+    return Trees.function(name, List.of(), start, in.previousEnd);
+  }
+
+  private Expression approximate() {
+    if (in.peek() != Token.WORD || in.peek(2) != Token.OPEN) {
+      return named();
+    }
+    int start = in.start;
+    in.next();
+    return grammar.calls.call("approximate " + in.expectAny("count", "percentile_disc"), start);
+  }
+}

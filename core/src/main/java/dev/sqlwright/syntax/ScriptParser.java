@@ -1,0 +1,144 @@
+package dev.sqlwright.syntax;
+
+import dev.sqlwright.dialect.Capability;
+import dev.sqlwright.syntax.tree.Expression;
+import dev.sqlwright.syntax.tree.Statement;
+import dev.sqlwright.text.Diagnostic;
+import dev.sqlwright.text.Span;
+import java.util.List;
+import java.util.Set;
+
+/** Lists of statements: their ends, recovery from errors, and SQL inside strings. */
+final class ScriptParser {
+  final Grammar grammar;
+  final ScriptBuilder script;
+  private final Tokens in;
+  private int quotedDepth;
+
+  ScriptParser(Grammar grammar, ScriptBuilder script) {
+    this.grammar = grammar;
+    this.script = script;
+    this.in = grammar.in;
+  }
+
+  void parseAll() {
+    in.next();
+    statements(false);
+  }
+
+  /** Statements up to the word that closes or divides the enclosing block. */
+  void block() {
+    in.descend();
+    boolean outer = grammar.procedural;
+    grammar.procedural = true;
+    try {
+      statements(true);
+    } finally {
+      grammar.procedural = outer;
+    }
+    in.ascend();
+  }
+
+  private void statements(boolean inBlock) {
+    int depth = inBlock ? in.depth - (in.token == Token.OPEN ? 1 : 0) : 0;
+    while (in.token != Token.END_OF_INPUT && !(inBlock && atBlockWord()) && !script.gaveUp()) {
+      if (in.token == Token.SEMICOLON) {
+        in.liftLimits();
+        in.next();
+        continue;
+      }
+      int start = in.start;
+      try {
+        in.beginStatement();
+        statement(inBlock);
+      } catch (SyntaxError error) {
+        if (inBlock && error.pastLimit) {
+          throw error;
+        }
+        recover(error, start, depth);
+      } catch (StackOverflowError tooDeep) {
+        if (inBlock) {
+          throw tooDeep;
+        }
+        recover(tooDeepForStack(start), start, depth);
+      }
+    }
+    in.liftLimits();
+  }
+
+  private SyntaxError tooDeepForStack(int start) {
+    String message = "the statement is nested too deeply for this thread's stack";
+    return new SyntaxError(new Diagnostic(new Span(in.source, start, start + 1), message), true);
+  }
+
+  private boolean atBlockWord() {
+    return switch (in.lower()) {
+      case "end", "else", "elsif", "elseif", "when", "exception", "until" -> true;
+      default -> false;
+    };
+  }
+
+  private void statement(boolean inBlock) {
+    Statement statement = new StatementParser(this).statement();
+    if (!in.atStatementEnd() && !(inBlock && in.token == Token.END)) {
+      throw in.expected(
+          in.startsLine() && StatementParser.startsStatement(in)
+              ? "`;`"
+              : "the end of the statement");
+    }
+    if (statement != null) {
+      script.add(statement);
+    }
+  }
+
+  private void recover(SyntaxError error, int start, int depth) {
+    in.liftLimits();
+    grammar.inRowPattern = false;
+    while (!in.atStatementEnd()) {
+      in.depth = 0;
+      in.next();
+    }
+    in.depth = depth;
+    script.fail(error, new Span(in.source, start, Math.max(start, in.previousEnd)));
+  }
+
+  /** A parser for the SQL in the current string literal, which is consumed. */
+  ScriptParser quoted() {
+    if (in.token != Token.STRING) {
+      throw in.expected("a string");
+    }
+    if (quotedDepth >= Limits.QUOTED_NESTING) {
+      throw in.pastLimit("is nested deeper than", Limits.QUOTED_NESTING, "levels of quoted SQL");
+    }
+    Grammar inner =
+        new Grammar(Strings.content(in.source, in.start, in.end, in.dialect), in.dialect);
+    ScriptParser parser = new ScriptParser(inner, script);
+    parser.quotedDepth = quotedDepth + 1;
+    in.next();
+    return parser;
+  }
+
+  /** The body of a routine: statements, or one expression. */
+  void parseBody(Set<String> parameters) {
+    grammar.variables = parameters;
+    in.next();
+    boolean statements =
+        StatementParser.startsStatement(in)
+            || in.atOperator("<<")
+            || in.atStatementEnd()
+            || in.charAt(in.start) == '#'
+            || (in.token == Token.OPEN && !in.has(Capability.STAGES));
+    if (statements) {
+      grammar.procedural = true;
+      statements(false);
+      return;
+    }
+    int start = in.start;
+    in.beginStatement();
+    Expression body = grammar.expression();
+    int end = in.previousEnd;
+    in.accept(Token.SEMICOLON);
+    in.expect(Token.END_OF_INPUT);
+    script.add(new Statement.Evaluate(List.of(body), in.source, start, end));
+  }
+}

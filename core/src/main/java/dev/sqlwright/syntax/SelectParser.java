@@ -1,0 +1,536 @@
+package dev.sqlwright.syntax;
+
+import dev.sqlwright.dialect.Capability;
+import dev.sqlwright.syntax.tree.Condition;
+import dev.sqlwright.syntax.tree.Expression;
+import dev.sqlwright.syntax.tree.Identifier;
+import dev.sqlwright.syntax.tree.Name;
+import dev.sqlwright.syntax.tree.Query;
+import dev.sqlwright.syntax.tree.SelectItem;
+import dev.sqlwright.syntax.tree.SortKey;
+import dev.sqlwright.syntax.tree.Window;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The clauses of one SELECT. */
+final class SelectParser {
+  private final Grammar grammar;
+  private final Tokens in;
+
+  SelectParser(Grammar grammar, Tokens in) {
+    this.grammar = grammar;
+    this.in = in;
+  }
+
+  Query.Select select(Query.@Nullable From earlierFrom, boolean ownsOrder) {
+    return select(earlierFrom, ownsOrder, in.start);
+  }
+
+  /**
+   * From the SELECT keyword (or PERFORM) on.
+   *
+   * @param earlierFrom the FROM that Hive writes before the SELECT
+   */
+  Query.Select select(Query.@Nullable From earlierFrom, boolean ownsOrder, int start) {
+    SelectBuilder select = new SelectBuilder();
+    in.next();
+    head(select);
+    into(select);
+    if (!atEmptyList()) {
+      select.items = items();
+    }
+    if (in.token == Token.EXCLUDE && in.has(Capability.STAR_EXCLUDE)) {
+      excludeAfterList(select);
+    }
+    return rest(select, earlierFrom, ownsOrder, start);
+  }
+
+  /** What follows the select list. */
+  Query.Select rest(
+      SelectBuilder select, Query.@Nullable From earlierFrom, boolean ownsOrder, int start) {
+    into(select);
+    select.from =
+        in.token == Token.FROM ? grammar.from.clause() : grammar.from.withLateralViews(earlierFrom);
+    clauses(select);
+    if (ownsOrder) {
+      orderAndLimit(select);
+      if (in.token == Token.INTO && grammar.procedural) {
+        into(select);
+      }
+      if (grammar.queries.atSetOperator() && select.orderBy != null) {
+        throw in.error("a branch of a set operation needs parentheses to have its own ORDER BY");
+      }
+    }
+    return select.build(start, in.previousEnd);
+  }
+
+  /** What stands between SELECT and its list. */
+  void head(SelectBuilder select) {
+    if (in.token == Token.WITH && in.has(Capability.OPTIONS_CLAUSE) && in.peek() != Token.OPEN) {
+      in.next();
+      in.expectAny("differential_privacy", "aggregation_threshold");
+      if (in.accept("options")) {
+        grammar.options().list();
+      }
+    }
+    top(select);
+    if (in.accept(Token.DISTINCT)) {
+      if (in.token == Token.ON) {
+        in.require(Capability.DISTINCT_ON, "DISTINCT ON");
+        in.next();
+        select.distinctOn = grammar.expressions.parenthesizedList();
+      }
+      select.distinct = true;
+    } else if (in.token == Token.ALL && in.peek() != Token.COMMA && in.peek() != Token.FROM) {
+      in.next();
+    }
+    top(select);
+    if (in.token == Token.AS && in.has(Capability.ROW_VALUES)) {
+      in.next();
+      in.expectAny("struct", "value");
+      select.asValue = true;
+    }
+  }
+
+  private void top(SelectBuilder select) {
+    if (in.token != Token.TOP) {
+      return;
+    }
+    Token following = in.peek();
+    boolean counted = following == Token.NUMBER || following == Token.PLACEHOLDER;
+    if (counted || (following == Token.OPEN && in.has(Capability.TOP))) {
+      in.require(Capability.TOP, "TOP; write LIMIT");
+      int start = in.start;
+      in.next();
+      Expression count =
+          following == Token.PLACEHOLDER
+              ? Trees.column(grammar.names.take())
+              : grammar.operands.primary();
+      select.limit = new Query.Limit(count, null, start, in.previousEnd);
+    }
+  }
+
+  private boolean atEmptyList() {
+    return switch (in.token) {
+      case FROM, CLOSE, SEMICOLON, END_OF_INPUT, WHERE, UNION ->
+          in.has(Capability.EMPTY_SELECT_LIST);
+      default -> false;
+    };
+  }
+
+  private void into(SelectBuilder select) {
+    if (in.token != Token.INTO) {
+      return;
+    }
+    int start = in.start;
+    if (!grammar.procedural && in.peek() != Token.COLON) {
+      in.require(Capability.SELECT_INTO, "SELECT INTO; write CREATE TABLE AS");
+    }
+    in.next();
+    in.acceptAny("local", "global");
+    boolean temporary =
+        (OperandParser.startsValue(in.peek()) || in.peek() == Token.TABLE)
+            && in.acceptAny("temporary", "temp");
+    in.accept("unlogged");
+    boolean table = in.accept(Token.TABLE) || temporary || in.charAt(in.start) == '#';
+    if (!table && (grammar.procedural || in.token == Token.COLON)) {
+      variableTargets();
+      return;
+    }
+    Name name = grammar.names.tableName();
+    select.into =
+        new Query.Into(
+            name, temporary || name.last().text().startsWith("#"), start, in.previousEnd);
+  }
+
+  /** The variables after a procedural INTO. */
+  void variableTargets() {
+    in.accept("strict");
+    do {
+      in.accept(Token.COLON);
+      grammar.names.name();
+    } while (in.accept(Token.COMMA));
+  }
+
+  private void clauses(SelectBuilder select) {
+    ExpressionParser expressions = grammar.expressions;
+    hierarchy(select);
+    select.where = expressions.optionalCondition(Token.WHERE);
+    hierarchy(select);
+    if (in.token == Token.GROUP) {
+      select.groupBy = groupBy();
+    }
+    select.having = expressions.optionalCondition(Token.HAVING);
+    windows(select);
+    if (in.token == Token.QUALIFY) {
+      in.require(Capability.QUALIFY, "QUALIFY");
+      select.qualify = expressions.condition();
+      windows(select);
+    }
+  }
+
+  private void hierarchy(SelectBuilder select) {
+    while ((in.token == Token.START || in.token == Token.CONNECT) && select.hierarchy.size() < 2) {
+      in.require(Capability.CONNECT_BY, "CONNECT BY");
+      int start = in.start;
+      in.expectAny("start with", "connect by nocycle", "connect by");
+      List<Expression> terms = grammar.expressions.list();
+      Expression all =
+          terms.size() == 1
+              ? terms.get(0)
+              : Trees.function("row", terms, terms.get(0).start(), in.previousEnd);
+      select.hierarchy =
+          Trees.concat(select.hierarchy, List.of(new Condition(all, start, in.previousEnd)));
+    }
+  }
+
+  void windows(SelectBuilder select) {
+    if (!in.accept(Token.WINDOW)) {
+      return;
+    }
+    List<Window.Definition> definitions = new ArrayList<>(select.windows);
+    do {
+      Identifier name = grammar.names.identifier();
+      in.expect(Token.AS);
+      definitions.add(
+          new Window.Definition(name, grammar.calls.window(), name.start(), in.previousEnd));
+    } while (in.accept(Token.COMMA));
+    select.windows = definitions;
+  }
+
+  List<SelectItem> items() {
+    List<SelectItem> items = new ArrayList<>();
+    do {
+      items.add(item());
+    } while (in.accept(Token.COMMA) && !atEndAfterComma());
+    return items;
+  }
+
+  private boolean atEndAfterComma() {
+    return switch (in.token) {
+      case FROM, CLOSE, SEMICOLON, END_OF_INPUT, PIPE, UNION, GROUP, WHERE, ORDER ->
+          in.has(Capability.TRAILING_COMMAS);
+      default -> false;
+    };
+  }
+
+  SelectItem item() {
+    int start = in.start;
+    Expression expression = starOrExpression();
+    if (in.token == Token.COMMA || in.token == Token.FROM) {
+      return new SelectItem(expression, null, List.of(), start, in.previousEnd);
+    }
+    List<Identifier> several = severalAliases(expression);
+    if (!several.isEmpty()) {
+      return new SelectItem(
+          expression, several.get(0), several.subList(1, several.size()), start, in.previousEnd);
+    }
+    boolean mayHaveAlias = !(expression instanceof Expression.Star) || in.token == Token.AS;
+    Identifier alias = mayHaveAlias ? grammar.names.alias() : null;
+    return new SelectItem(expression, alias, List.of(), start, in.previousEnd);
+  }
+
+  private List<Identifier> severalAliases(Expression expression) {
+    if (in.has(Capability.HIVE_QUERIES)
+        && expression instanceof Expression.Call call
+        && call.name().equals("transform")
+        && (in.token == Token.USING || in.at("row format"))) {
+      return new TableFunctionParser(grammar, in).transformOutputs();
+    }
+    boolean possible = in.has(Capability.HIVE_QUERIES) || expression instanceof Expression.Star;
+    if (possible && in.token == Token.AS && in.peek() == Token.OPEN) {
+      in.next();
+      return grammar.names.columnList().names();
+    }
+    return List.of();
+  }
+
+  Expression starOrExpression() {
+    return in.token == Token.STAR ? star(null, in.start) : grammar.expression();
+  }
+
+  /** From the asterisk on. */
+  Expression star(@Nullable Expression qualifier, int start) {
+    in.next();
+    List<Name> except = List.of();
+    List<SelectItem> replace = List.of();
+    List<Expression.Star.Rename> rename = List.of();
+    String ilike = null;
+    while (in.token.isWord() && in.token != Token.FROM) {
+      if (except.isEmpty() && atExclusion()) {
+        except = exclusions();
+      } else if (replace.isEmpty() && in.at("replace") && in.peek() == Token.OPEN) {
+        in.next();
+        in.next();
+        replace = items();
+        in.closeList();
+      } else if (rename.isEmpty() && in.has(Capability.STAR_EXCLUDE) && in.accept("rename")) {
+        rename = renames();
+      } else if (ilike == null && in.has(Capability.STAR_EXCLUDE) && in.accept(Token.ILIKE)) {
+        ilike = grammar.names.string();
+      } else {
+        break;
+      }
+    }
+    return new Expression.Star(qualifier, except, replace, rename, ilike, start, in.previousEnd);
+  }
+
+  private boolean atExclusion() {
+    if (in.token == Token.EXCLUDE) {
+      in.require(Capability.STAR_EXCLUDE, "`* EXCLUDE`");
+      return true;
+    }
+    if (in.token != Token.EXCEPT || in.peek() != Token.OPEN) {
+      return false;
+    }
+    Tokens.Mark except = in.mark();
+    in.next();
+    boolean setOperation = grammar.queries.atQueryInParentheses();
+    in.reset(except);
+    if (!setOperation) {
+      in.require(Capability.STAR_EXCEPT, "`* EXCEPT`");
+    }
+    return !setOperation;
+  }
+
+  private List<Name> exclusions() {
+    in.next();
+    boolean parenthesized = in.accept(Token.OPEN);
+    // Without parentheses Redshift takes a list, and Snowflake one name.
+    boolean several = parenthesized || in.has(Capability.DISTRIBUTION_KEYS);
+    List<Name> names = new ArrayList<>();
+    do {
+      names.add(grammar.names.name());
+    } while (several
+        && (parenthesized || atCommaAndLoneName())
+        && in.accept(Token.COMMA)
+        && in.token != Token.CLOSE);
+    if (parenthesized) {
+      in.closeList();
+    }
+    return names;
+  }
+
+  private boolean atCommaAndLoneName() {
+    if (in.token != Token.COMMA || !OperandParser.startsValue(in.peek())) {
+      return false;
+    }
+    return in.peek(2) == Token.COMMA || in.peek(2) == Token.FROM;
+  }
+
+  /** Redshift's {@code SELECT *, 1 AS x EXCLUDE a}, which applies to the stars of the list. */
+  private void excludeAfterList(SelectBuilder select) {
+    List<Name> excluded = exclusions();
+    List<SelectItem> kept = new ArrayList<>();
+    for (SelectItem item : select.items) {
+      if (item.expression() instanceof Expression.Star star) {
+        Expression narrowed =
+            new Expression.Star(
+                star.qualifier(),
+                Trees.concat(star.except(), excluded),
+                star.replace(),
+                star.rename(),
+                star.ilike(),
+                star.start(),
+                star.end());
+        kept.add(Trees.item(narrowed));
+      } else if (!isAmong(item, excluded)) {
+        kept.add(item);
+      }
+    }
+    select.items = kept;
+  }
+
+  private static boolean isAmong(SelectItem item, List<Name> names) {
+    Identifier output = item.alias();
+    if (output == null && item.expression() instanceof Expression.ColumnRef column) {
+      output = column.parts().get(column.parts().size() - 1);
+    }
+    for (Name name : names) {
+      if (output != null && name.last().lower().equals(output.lower())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private List<Expression.Star.Rename> renames() {
+    boolean several = in.accept(Token.OPEN);
+    List<Expression.Star.Rename> renames = new ArrayList<>();
+    do {
+      renames.add(rename());
+    } while (several && in.accept(Token.COMMA));
+    if (several) {
+      in.closeList();
+    }
+    return renames;
+  }
+
+  Expression.Star.Rename rename() {
+    Identifier from = grammar.names.identifier();
+    in.accept(Token.AS);
+    return new Expression.Star.Rename(from, grammar.names.identifier());
+  }
+
+  private Query.GroupBy groupBy() {
+    int start = in.start;
+    in.next();
+    in.expect(Token.BY);
+    if (in.accept(Token.ALL) && !OperandParser.startsValue(in.token)) {
+      return new Query.GroupBy(List.of(), true, start, in.previousEnd);
+    }
+    in.accept(Token.DISTINCT);
+    int keysStart = in.start;
+    List<Expression> keys = groupingElements();
+    if (in.token == Token.WITH && (in.at("with rollup") || in.at("with cube"))) {
+      in.next();
+      keys = List.of(Trees.function(in.expectWord("ROLLUP"), keys, keysStart, in.previousEnd));
+    } else if (in.token == Token.GROUPING) {
+      // Hive lists the columns first, and then the sets that it really groups by.
+      keys = List.of(groupingElement());
+    }
+    return new Query.GroupBy(keys, false, start, in.previousEnd);
+  }
+
+  private List<Expression> groupingElements() {
+    List<Expression> elements = new ArrayList<>();
+    do {
+      elements.add(groupingElement());
+    } while (in.accept(Token.COMMA) && !atEndAfterComma());
+    return elements;
+  }
+
+  Expression groupingElement() {
+    int start = in.start;
+    if (in.token == Token.GROUPING && in.accept("grouping sets")) {
+      in.expect(Token.OPEN);
+      List<Expression> sets = groupingElements();
+      in.closeList();
+      return Trees.function("grouping sets", sets, start, in.previousEnd);
+    }
+    if (in.token == Token.OPEN && in.peek() == Token.CLOSE) {
+      return Trees.function("row", grammar.expressions.parenthesizedList(), start, in.previousEnd);
+    }
+    return grammar.expression();
+  }
+
+  void orderAndLimit(SelectBuilder select) {
+    if (in.token == Token.ORDER) {
+      select.orderBy = orderBy();
+    }
+    while (atHiveOrdering()) {
+      int start = select.orderBy == null ? in.start : select.orderBy.start();
+      List<SortKey> earlier = select.orderBy == null ? List.of() : select.orderBy.keys();
+      in.next();
+      in.expect(Token.BY);
+      select.orderBy = new Query.OrderBy(Trees.concat(earlier, sortKeys()), start, in.previousEnd);
+    }
+    if (in.token == Token.WINDOW && in.has(Capability.HIVE_QUERIES)) {
+      windows(select);
+    }
+    locks(select);
+    if (in.token == Token.LIMIT || in.token == Token.OFFSET || in.token == Token.FETCH) {
+      select.limit = limit();
+      locks(select);
+    }
+  }
+
+  private boolean atHiveOrdering() {
+    return (in.token == Token.SORT || in.token == Token.CLUSTER || in.token == Token.DISTRIBUTE)
+        && in.has(Capability.HIVE_QUERIES);
+  }
+
+  Query.OrderBy orderBy() {
+    int start = in.start;
+    in.expect(Token.ORDER);
+    in.expect(Token.BY);
+    if (in.accept(Token.ALL)) {
+      direction(Trees.star(start).expression(), start);
+      return new Query.OrderBy(List.of(), start, in.previousEnd);
+    }
+    return new Query.OrderBy(sortKeys(), start, in.previousEnd);
+  }
+
+  List<SortKey> sortKeys() {
+    List<SortKey> keys = new ArrayList<>(4);
+    do {
+      int start = in.start;
+      keys.add(direction(grammar.expression(), start));
+    } while (in.accept(Token.COMMA) && !atEndAfterComma());
+    return keys;
+  }
+
+  /** What follows the expression of a sort key. */
+  SortKey direction(Expression key, int start) {
+    boolean descending = in.accept(Token.DESC);
+    if (!descending
+        && !in.accept(Token.ASC)
+        && in.token == Token.USING
+        && in.peek().precedence > 0) {
+      in.next();
+      descending = in.token == Token.GREATER;
+      in.next();
+    }
+    Boolean nullsFirst = null;
+    if (in.accept("nulls first")) {
+      nullsFirst = true;
+    } else if (in.accept("nulls last")) {
+      nullsFirst = false;
+    }
+    return new SortKey(key, descending, nullsFirst, start, in.previousEnd);
+  }
+
+  Query.Limit limit() {
+    int start = in.start;
+    Expression count = null;
+    Expression offset = in.token == Token.OFFSET ? offset() : null;
+    if (in.accept(Token.LIMIT)) {
+      count = in.accept(Token.ALL) ? null : grammar.expression();
+      if (in.has(Capability.HIVE_QUERIES) && in.accept(Token.COMMA)) {
+        offset = count;
+        count = grammar.expression();
+      }
+    } else if (in.token == Token.FETCH) {
+      count = fetch();
+    }
+    if (offset == null && in.token == Token.OFFSET) {
+      offset = offset();
+    }
+    return new Query.Limit(count, offset, start, in.previousEnd);
+  }
+
+  private Expression offset() {
+    in.next();
+    Expression offset = grammar.expression();
+    in.acceptAny("rows", "row");
+    return offset;
+  }
+
+  private Expression fetch() {
+    in.next();
+    in.acceptAny("first", "next");
+    Expression count =
+        in.at("row") || in.at("rows")
+            ? new Expression.Literal(Expression.Literal.Kind.NUMBER, "1", in.start, in.start)
+            : grammar.expression();
+    in.accept("percent");
+    in.acceptAny("rows", "row");
+    in.acceptAny("only", "with ties");
+    return count;
+  }
+
+  private void locks(SelectBuilder select) {
+    while (in.token == Token.FOR
+        && in.acceptAny(
+            "for update", "for share", "for no key update", "for key share", "for read only")) {
+      select.locking = true;
+      if (in.accept("of")) {
+        grammar.names.tableNames();
+      }
+      if (!in.acceptAny("nowait", "skip locked") && in.accept("wait")) {
+        in.expect(Token.NUMBER);
+      }
+    }
+  }
+}
