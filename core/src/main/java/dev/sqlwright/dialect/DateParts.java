@@ -23,7 +23,7 @@ public final class DateParts {
 
   /** Whether a word in lower case is a date part, or short for one. */
   public static boolean isWord(String word) {
-    return WORDS.contains(word);
+    return WORDS.contains(word) || word.startsWith("sql_tsi_");
   }
 
   /** The index of the argument that may be a bare date part, or -1. */

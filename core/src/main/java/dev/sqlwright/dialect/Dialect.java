@@ -284,6 +284,11 @@ public enum Dialect {
     return title;
   }
 
+  /** The rules that CREATE EXTERNAL TABLE may follow instead: Athena hands it to Hive. */
+  public Dialect ofExternalTables() {
+    return this == TRINO ? SPARK : this;
+  }
+
   public boolean has(Capability capability) {
     return capabilities.contains(capability);
   }

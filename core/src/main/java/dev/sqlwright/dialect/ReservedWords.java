@@ -53,7 +53,7 @@ final class ReservedWords {
           + " json_table json_value left like listagg localtime localtimestamp natural normalize"
           + " outer prepare recursive right rollup skip table trim uescape unnest values ";
 
-  static final String SPARK = " anti cross full inner lateral left minus natural right semi ";
+  static final String SPARK = " anti cross full inner lateral minus natural semi ";
 
   /** Not reserved everywhere, but misread in some place or mode: we always quote them. */
   static final String TROUBLESOME =

@@ -159,9 +159,7 @@ final class AlterParser {
         in.accept("column");
         in.accept("if not exists");
         added.columns.add(columns.column());
-        if (!in.accept("first") && in.accept("after")) {
-          grammar.names.identifier();
-        }
+
       } while (continuesList());
     }
     for (TableDefinition.Column column : added.columns) {

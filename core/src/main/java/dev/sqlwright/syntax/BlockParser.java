@@ -4,6 +4,7 @@ import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.syntax.tree.Expression;
 import dev.sqlwright.syntax.tree.Identifier;
 import dev.sqlwright.syntax.tree.Statement;
+import dev.sqlwright.text.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -104,19 +105,7 @@ final class BlockParser {
   void block() {
     int start = in.start;
     int before = scripts.script.size();
-    boolean outer = grammar.procedural;
-    grammar.procedural = true;
-    try {
-      while (in.token != Token.END_OF_INPUT && !in.at("begin")) {
-        if (!in.accept("declare")) {
-          Statement declaration = variables.declaration(in.start);
-          in.expect(Token.SEMICOLON);
-          scripts.script.add(declaration);
-        }
-      }
-    } finally {
-      grammar.procedural = outer;
-    }
+    scripts.declarations();
     in.expect("begin");
     in.acceptAny("atomic", "not atomic");
     scripts.block();
@@ -148,10 +137,27 @@ final class BlockParser {
     }
   }
 
+  /** A bad condition costs only itself, not the statements that it guards. */
   private void condition() {
     int start = in.start;
-    scripts.script.add(
-        new Statement.Evaluate(grammar.expressions.list(), in.source, start, in.previousEnd));
+    int depth = in.depth - (in.token == Token.OPEN ? 1 : 0);
+    try {
+      scripts.script.add(
+          new Statement.Evaluate(grammar.expressions.list(), in.source, start, in.previousEnd));
+    } catch (SyntaxError error) {
+      while (!error.pastLimit && !in.atStatementEnd() && !atGuardedBlock()) {
+        in.next();
+      }
+      if (!atGuardedBlock()) {
+        throw error;
+      }
+      in.depth = depth;
+      scripts.script.fail(error, new Span(in.source, start, Math.max(start, in.previousEnd)));
+    }
+  }
+
+  private boolean atGuardedBlock() {
+    return in.token == Token.THEN || in.token == Token.LOOP || in.token == Token.DO;
   }
 
   private void conditional() {

@@ -5,6 +5,7 @@ import dev.sqlwright.dialect.DateParts;
 import dev.sqlwright.syntax.tree.DataType;
 import dev.sqlwright.syntax.tree.Expression;
 import dev.sqlwright.syntax.tree.Identifier;
+import dev.sqlwright.syntax.tree.SelectItem;
 import dev.sqlwright.syntax.tree.SortKey;
 import dev.sqlwright.syntax.tree.Window;
 import java.util.ArrayList;
@@ -50,6 +51,7 @@ final class CallParser {
 
   /** What may follow the arguments, before and after the closing parenthesis. */
   Expression close(String name, boolean distinct, List<Expression> arguments, int start) {
+    List<Expression> more = null;
     List<SortKey> orderBy = List.of();
     Expression filter = null;
     while (in.token != Token.CLOSE) {
@@ -58,11 +60,32 @@ final class CallParser {
       } else if (in.accept(Token.HAVING) || in.accept(Token.WHERE)) {
         in.acceptAny("max", "min");
         filter = grammar.expression();
+      } else if (in.acceptAny("group by", "keep", "set")) {
+        more = more == null ? new ArrayList<>(arguments) : more;
+        more.addAll(grammar.expressions.list());
       } else if (!in.token.isWord() || !ARGUMENT_TAIL.accept(grammar)) {
         throw in.expected("`,` or `)`");
       }
     }
     in.next();
+    List<Expression> all = more == null ? arguments : more;
+    if (distinct || filter != null || !orderBy.isEmpty() || atModifier()) {
+      return modified(
+          name, all, new Expression.Call.Modifiers(distinct, orderBy, filter, null), start);
+    }
+    boolean literal =
+        in.token == Token.STRING || in.at("with time zone") || in.at("without time zone");
+    if (literal && TypeParser.isBuiltIn(name)) {
+      return sizedLiteral(name, start);
+    }
+    return Trees.function(name, all, start, in.previousEnd);
+  }
+
+  /** WITHIN GROUP, FILTER and OVER, added to the modifiers from inside the parentheses. */
+  Expression modified(
+      String name, List<Expression> arguments, Expression.Call.Modifiers inside, int start) {
+    List<SortKey> orderBy = inside.orderBy();
+    Expression filter = inside.filter();
     Window over = null;
     while (over == null && atModifier()) {
       if (in.accept(Token.OVER)) {
@@ -81,18 +104,14 @@ final class CallParser {
         in.next();
       }
     }
-    boolean plain = !distinct && orderBy.isEmpty() && filter == null && over == null;
-    if (plain && in.token == Token.STRING && TypeParser.isBuiltIn(name)) {
-      return sizedLiteral(name, start);
-    }
     Expression.Call.Modifiers modifiers =
-        plain ? null : new Expression.Call.Modifiers(distinct, orderBy, filter, over);
+        new Expression.Call.Modifiers(inside.distinct(), orderBy, filter, over);
     return new Expression.Call(name, false, arguments, modifiers, start, in.previousEnd);
   }
 
   /** {@code VARCHAR(3) 'abc'}. */
   private Expression sizedLiteral(String name, int start) {
-    DataType type = new DataType(name, List.of(), List.of(), start, in.previousEnd);
+    DataType type = grammar.types.typeAfter(name, start);
     return new Expression.Cast(grammar.operands.string(), type, false, start, in.previousEnd);
   }
 
@@ -179,6 +198,9 @@ final class CallParser {
     }
     if (in.token.isWord() && in.token.use != Token.Use.FREE && in.peek() == Token.FAT_ARROW) {
       return Trees.column(grammar.names.take());
+    }
+    if (in.token == Token.DEFAULT && in.peek() == Token.STRING) {
+      in.next();
     }
     if (in.token == Token.TABLE) {
       return new TableFunctionParser(grammar, in).tableArgument();
@@ -309,7 +331,7 @@ final class CallParser {
             : List.of();
     List<SortKey> orderBy =
         in.acceptAny("order by", "sort by") ? grammar.selects.sortKeys() : List.of();
-    Window.Frame frame = atFrame() ? frame() : null;
+    Window.Frame frame = atFrame() || in.at("measures") ? frame() : null;
     in.expect(Token.CLOSE);
     return new Window(base, partitionBy, orderBy, frame, start, in.previousEnd);
   }
@@ -320,8 +342,13 @@ final class CallParser {
 
   private Window.Frame frame() {
     int start = in.start;
-    in.next();
     List<Expression> offsets = new ArrayList<>(2);
+    if (in.at("measures")) {
+      for (SelectItem measure : new TableOperatorParser(grammar, in).measures()) {
+        offsets.add(measure.expression());
+      }
+    }
+    in.expectAny("rows", "range", "groups");
     if (in.accept(Token.BETWEEN)) {
       bound(offsets);
       in.expect(Token.AND);
@@ -329,6 +356,11 @@ final class CallParser {
     bound(offsets);
     if (in.accept(Token.EXCLUDE)) {
       in.expectAny("current row", "group", "ties", "no others");
+    }
+    if (in.token != Token.CLOSE
+        && in.has(Capability.MATCH_RECOGNIZE)
+        && TableOperatorParser.atPattern(in)) {
+      offsets.addAll(new TableOperatorParser(grammar, in).patternAndDefinitions());
     }
     return new Window.Frame(offsets, start, in.previousEnd);
   }

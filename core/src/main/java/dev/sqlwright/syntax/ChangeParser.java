@@ -140,6 +140,9 @@ final class ChangeParser {
     if (in.token == Token.WITH) {
       TableVersions.accept(grammar);
     }
+    if (in.token == Token.SIGIL && in.accept(Token.SIGIL)) {
+      grammar.names.identifier("a branch");
+    }
     if (in.token != Token.AS) {
       return Trees.table(name);
     }
@@ -168,7 +171,7 @@ final class ChangeParser {
   }
 
   private Query rows(Query.@Nullable From shared) {
-    if (shared != null && in.token == Token.SELECT) {
+    if (shared != null && grammar.selects.atHiveSelect()) {
       return grammar.selects.select(shared, true);
     }
     if (in.token != Token.OPEN && in.token != Token.VALUES && !grammar.queries.atQuery()) {

@@ -45,12 +45,14 @@ final class ColumnParser {
               stored|virtual|noorder|order
               start with? <number>
               increment by? <number>
-              with? masking|projection policy <name> using <columns>
+              with? masking|projection policy <name> using <expression>
               with? masking|projection policy <name>
               with? tag <options>
               mask <name> using columns <value>
               mask <name>
               with options
+              first
+              after <name>
               with|options <options>
               """);
 
@@ -195,7 +197,7 @@ final class ColumnParser {
     in.expect(Token.OPEN);
     do {
       Expression element = grammar.expression();
-      if (in.token == Token.WORD) {
+      if (in.token == Token.WORD || (in.token == Token.NULLS && in.peek() == Token.WITH)) {
         grammar.names.name();
         if (in.token == Token.OPEN) {
           grammar.options().list();
@@ -203,13 +205,7 @@ final class ColumnParser {
       }
       grammar.selects.direction(element, in.start);
       in.expect(Token.WITH);
-      if (in.token == Token.QUALIFIED_OPERATOR) {
-        grammar.expressions.qualifiedOperatorName();
-      } else if (in.token.precedence == Precedence.NONE) {
-        throw in.expected("an operator");
-      } else {
-        in.next();
-      }
+      grammar.expressions.operatorName();
     } while (in.accept(Token.COMMA));
     in.closeList();
     CONSTRAINT_OPTIONS.acceptAll(grammar);
@@ -238,8 +234,9 @@ final class ColumnParser {
 
   private boolean atType() {
     return switch (in.lower()) {
-      case "comment", "options", "masking", "projection", "tag", "mask", "encode", "default" ->
-          false;
+      case "comment", "options", "masking", "projection", "tag", "mask", "encode" ->
+          in.peek() == Token.COMMA || in.peek() == Token.CLOSE || in.peek() == Token.NOT;
+      case "default" -> false;
       case "constraint", "primary", "unique", "check", "references", "generated" -> false;
       default -> grammar.names.atName();
     };

@@ -1,6 +1,7 @@
 package dev.sqlwright.syntax;
 
 import dev.sqlwright.dialect.Capability;
+import dev.sqlwright.dialect.Dialect;
 import dev.sqlwright.syntax.tree.Name;
 import dev.sqlwright.syntax.tree.Query;
 import dev.sqlwright.syntax.tree.Statement;
@@ -13,7 +14,7 @@ final class CreateParser {
   private final Grammar grammar;
   private final Tokens in;
   private final int start;
-  private final DefinitionBuilder definition = new DefinitionBuilder();
+  private DefinitionBuilder definition = new DefinitionBuilder();
   private boolean orReplace;
   private boolean temporary;
   private boolean external;
@@ -32,19 +33,24 @@ final class CreateParser {
     in.next();
     orReplace |= in.acceptAny("or replace", "or alter", "or refresh");
     modifiers();
-    if (in.acceptAny(
-        "function", "procedure", "table function", "aggregate function", "data metric function")) {
-      return new RoutineParser(scripts).routine(start);
+    boolean procedure = in.accept("procedure");
+    if (procedure
+        || in.acceptAny(
+            "function", "table function", "aggregate function", "data metric function")) {
+      return new RoutineParser(scripts).routine(procedure, start);
     }
     if (in.accept(Token.TABLE)) {
-      return table();
+      return external && in.dialect.ofExternalTables() != in.dialect
+          ? tableInEitherDialect()
+          : table();
     }
     if (in.accept("view")) {
       return view();
     }
-    if (in.acceptAny("task", "pipe", "alert", "rule")) {
+    if (in.acceptAny("task", "pipe", "alert", "rule", "flow")) {
       return scheduled();
     }
+
     if (in.accept("model")) {
       return model();
     }
@@ -79,12 +85,32 @@ final class CreateParser {
             "managed",
             "protected",
             "multi",
-            "dialect" -> {}
+            "dialect",
+            "read",
+            "only",
+            "incremental",
+            "scoped",
+            "interactive" -> {}
         default -> {
           return;
         }
       }
       in.next();
+    }
+  }
+
+  private Statement tableInEitherDialect() {
+    Tokens.Mark name = in.mark();
+    Dialect own = in.dialect;
+    try {
+      return table();
+    } catch (SyntaxError error) {
+      in.reset(name);
+      in.dialect = own.ofExternalTables();
+      definition = new DefinitionBuilder();
+      return table();
+    } finally {
+      in.dialect = own;
     }
   }
 
@@ -142,6 +168,7 @@ final class CreateParser {
   }
 
   private Statement view(Name name) {
+    in.accept("if not exists");
     columnsAndOptions();
     if (temporary && in.atStatementEnd() && !definition.options.isEmpty()) {
       // Spark's view over files is an external table in all but name.
@@ -241,7 +268,7 @@ final class CreateParser {
         name, true, false, false, definition.build(), query, in.source, start, in.previousEnd);
   }
 
-  /** A task, pipe, alert or rule stands for the statement that it will run. */
+  /** A task, pipe, alert, flow or rule stands for the statement that it will run. */
   private @Nullable Statement scheduled() {
     boolean rule = in.has(Capability.OPEN_OPERATORS);
     if (!new UtilityParser(grammar, in).skipTo(rule ? Token.DO : Token.AS, Token.THEN)) {

@@ -68,6 +68,9 @@ final class ExpressionParser {
     if (in.accept(Token.CLOSE)) {
       return List.of(first);
     }
+    if (in.token == Token.AS && in.has(Capability.HIVE_QUERIES)) {
+      return namedFields(first, firstStart);
+    }
     if (first instanceof Expression.Subquery inner && grammar.queries.atContinuation()) {
       return List.of(
           closeSubquery(grammar.queries.continueAfter(inner.query(), firstStart), start));
@@ -78,6 +81,18 @@ final class ExpressionParser {
     List<Expression> items = listAfter(first);
     in.closeList();
     return items;
+  }
+
+  /** Spark's {@code (a AS x, b AS y)}. */
+  private List<Expression> namedFields(Expression first, int start) {
+    in.next();
+    List<Expression> fields = new ArrayList<>();
+    fields.add(new Expression.Named(grammar.names.label(), first, start, in.previousEnd));
+    while (in.accept(Token.COMMA)) {
+      fields.add(grammar.calls.argument());
+    }
+    in.closeList();
+    return fields;
   }
 
   private Expression closeSubquery(Query query, int start) {
@@ -170,13 +185,22 @@ final class ExpressionParser {
       in.expect(Token.DOT);
       name.append(schema.equals("pg_catalog") ? "" : schema + ".");
     }
+    name.append(operatorName());
+    in.expect(Token.CLOSE);
+    return name.toString();
+  }
+
+  /** An operator that is named rather than applied. */
+  String operatorName() {
+    if (in.token == Token.QUALIFIED_OPERATOR) {
+      return qualifiedOperatorName();
+    }
     if (in.token.precedence == Precedence.NONE) {
       throw in.expected("an operator");
     }
-    name.append(in.tokenText());
+    String name = in.tokenText();
     in.next();
-    in.expect(Token.CLOSE);
-    return name.toString();
+    return name;
   }
 
   private boolean atQuantifier() {
@@ -213,6 +237,10 @@ final class ExpressionParser {
     if (in.accept("json")) {
       in.acceptAny("value", "scalar", "array", "object");
       in.acceptAny("with unique keys", "without unique keys", "with unique", "without unique");
+    } else if (in.accept("of")) {
+      in.expect(Token.OPEN);
+      grammar.types.types();
+      in.closeList();
     } else if (in.acceptAny("nfc", "nfd", "nfkc", "nfkd")) {
       test = in.expectAny("normalized");
     } else if (!in.acceptAny("true", "false", "unknown", "normalized", "document")) {

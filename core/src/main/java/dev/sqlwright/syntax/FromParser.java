@@ -91,6 +91,7 @@ final class FromParser {
       case JOIN, CROSS, NATURAL, RIGHT, ASOF -> true;
       case LEFT, FULL, INNER -> !grammar.queries.atSetOperator();
       case SEMI, ANTI -> in.has(Capability.HIVE_QUERIES);
+      case WORD -> in.at("directed join");
       default -> false;
     };
   }
@@ -109,7 +110,7 @@ final class FromParser {
     boolean natural = in.accept(Token.NATURAL);
     Join.Kind kind = kind();
     if (in.token == Token.WORD) {
-      in.accept("directed");
+      in.acceptAny("directed", "hash", "lookup");
     }
     in.expect(Token.JOIN);
     FromItem right = primary();
@@ -142,7 +143,7 @@ final class FromParser {
 
   private Join.Kind kind() {
     Token word = in.token;
-    if (word == Token.JOIN) {
+    if (word == Token.JOIN || word == Token.WORD) {
       return Join.Kind.INNER;
     }
     Join.Kind kind =
@@ -252,6 +253,25 @@ final class FromParser {
       in.next();
       return in.token == Token.OPEN ? parenthesized(false, start) : named(start);
     }
+    if (in.token == Token.OPEN_BRACE && in.peekWord().equals("oj")) {
+      in.next();
+      in.next();
+      FromItem joins = joined();
+      in.expect(Token.CLOSE_BRACE);
+      return joins;
+    }
+    if (in.token == Token.BARE_FUNCTION
+        && in.has(Capability.RETURNING)
+        && in.dialect.reserves(in.lower())
+        && grammar.operands.primary() instanceof Expression.Call call) {
+      return new FromItem.Function(call, alias(), null, false, start, in.previousEnd);
+    }
+    if (in.token == Token.DOLLAR_PARAMETER
+        && in.has(Capability.STAGES)
+        && Characters.isDigit(in.charAt(start + 1))) {
+      // The result of the statement before a `->>`.
+      return new FromItem.Files(grammar.names.part().text(), alias(), start, in.previousEnd);
+    }
     if (in.token == Token.STRING || (in.has(Capability.STAGES) && in.charAt(start) == '@')) {
       in.require(Capability.COPY_INTO, "files in FROM; is a name in the wrong quotes?");
       String location = in.token == Token.STRING ? grammar.names.string() : stage();
@@ -297,6 +317,7 @@ final class FromParser {
       return new TableFunctionParser(grammar, in).path(name, start);
     }
     if (isFilePath(name)) {
+      TableVersions.accept(grammar);
       return new FromItem.Files(name.last().text(), alias(), start, in.previousEnd);
     }
     return table(name, start);
@@ -377,8 +398,11 @@ final class FromParser {
   @Nullable Alias alias() {
     int start = in.start;
     Identifier name;
-    if (in.token == Token.AS && in.peek() == Token.OPEN) {
-      in.next();
+    if (in.token == Token.WORD && atClauseWord()) {
+      return null;
+    }
+    if ((in.token == Token.AS && in.peek() == Token.OPEN) || atBareColumnAliases()) {
+      in.accept(Token.AS);
       name = Trees.identifier("", false, in.start, in.start);
     } else {
       name = grammar.names.alias();
@@ -388,6 +412,20 @@ final class FromParser {
     }
     ColumnList columns = in.token == Token.OPEN ? aliasColumns() : null;
     return new Alias(name, columns, start, in.previousEnd);
+  }
+
+  /** Words too rare to be keywords, which start a clause where an alias could stand. */
+  private boolean atClauseWord() {
+    return switch (in.word.lower) {
+      case "directed" -> in.peek() == Token.JOIN;
+      case "resample" -> in.peek(2) == Token.USING;
+      case "map", "reduce" -> in.has(Capability.HIVE_QUERIES) && in.peek() == Token.WORD;
+      default -> false;
+    };
+  }
+
+  private boolean atBareColumnAliases() {
+    return in.token == Token.OPEN && in.has(Capability.HIVE_QUERIES) && in.peek() == Token.WORD;
   }
 
   ColumnList aliasColumns() {

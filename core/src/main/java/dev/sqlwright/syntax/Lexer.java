@@ -25,9 +25,12 @@ sealed class Lexer permits Tokens {
 
   final Source source;
   final String text;
-  final Dialect dialect;
+
   private final byte[] bytes;
   private int unclosedQuotes;
+
+  /** It changes only while a statement is read by the rules of another dialect. */
+  Dialect dialect;
 
   Token token = Token.END_OF_INPUT;
   int start;
@@ -147,13 +150,24 @@ sealed class Lexer permits Tokens {
           following == ':' || following == '='
               ? read(following == ':' ? Token.DOUBLE_COLON : Token.ASSIGN, i + 2)
               : read(Token.COLON, i + 1);
-      case '-' -> following == '-' ? comment(i, lineEnd(i)) : operator(i);
+      case '-' -> following == '-' ? comment(i, lineEnd(i)) : dash(i);
       case '/' -> slash(i, following);
       case '#' -> hash(i, following);
       case '$' -> dollar(i);
+      case '@' -> placeholderEnd(i) > i ? unusualWord(i) : operator(i);
       case '\\' -> clientCommand(i);
       default -> otherCharacter(i, c);
     };
+  }
+
+  /** Snowflake's {@code ->>} feeds one statement's result to the next, and so ends the first. */
+  private int dash(int i) {
+    return text.startsWith("->>", i)
+            && has(Capability.STAGES)
+            && !text.startsWith(" '", i + 3)
+            && charAt(i + 3) != '\''
+        ? read(Token.SEMICOLON, i + 3)
+        : operator(i);
   }
 
   private int slash(int i, char following) {
@@ -300,9 +314,20 @@ sealed class Lexer permits Tokens {
     return charAt(i + 1) == '$' && text.regionMatches(true, start, "as$", 0, 3) && i == start + 2;
   }
 
-  /** The end of <code>{{x}}</code>, <code>${x}</code> or <code>{x}</code>, or else {@code from}. */
+  /**
+   * The end of <code>{{x}}</code>, <code>${x}</code>, <code>{x}</code> or {@code @x@}, or else
+   * {@code from}.
+   */
   private int placeholderEnd(int from) {
     char c = charAt(from);
+    if (c == '@') {
+      int close = from + 1;
+      while (isNamePart(charAt(close))) {
+        close++;
+      }
+      boolean closed = close > from + 1 && charAt(close) == '@' && !isNamePart(charAt(close + 1));
+      return closed ? close + 1 : from;
+    }
     if (c != '{' && c != '$') {
       return from;
     }
@@ -400,10 +425,29 @@ sealed class Lexer permits Tokens {
   /** Reads a string whose prefix, if any, runs from {@code start} to its opening quote. */
   private int string(int open) {
     if (open > start && charAt(open - 1) == '&' && charAt(open) == '"') {
-      return escapedName(open, '"');
+      return unicodeName(open);
     }
     int stop = Strings.end(text, bytes, start, open, dialect);
     return stop < 0 ? unclosed(open, "this string is never closed") : read(Token.STRING, stop);
+  }
+
+  /** {@code U&"name"}, with any UESCAPE clause. */
+  private int unicodeName(int open) {
+    escapedName(open, '"');
+    int at = spaceEnd(end);
+    if (text.regionMatches(true, at, "uescape", 0, "uescape".length())) {
+      int quote = spaceEnd(at + "uescape".length());
+      end = charAt(quote) == '\'' && charAt(quote + 2) == '\'' ? quote + 3 : end;
+    }
+    return READ;
+  }
+
+  private int spaceEnd(int from) {
+    int i = from;
+    while (Characters.isSpace(charAt(i))) {
+      i++;
+    }
+    return i;
   }
 
   private int dollar(int from) {

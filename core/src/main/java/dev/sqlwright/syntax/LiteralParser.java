@@ -21,7 +21,7 @@ final class LiteralParser {
   /** Whether more words of a type may stand between this one and a string. */
   static boolean mayStartType(String word) {
     return switch (word) {
-      case "timestamp", "time", "double", "character", "range", "date", "map" -> true;
+      case "timestamp", "time", "double", "character", "range", "date", "bit" -> true;
       default -> false;
     };
   }
@@ -38,10 +38,11 @@ final class LiteralParser {
               direct || atParameter() || in.at("with time zone") || in.at("without time zone");
           case "date" -> direct || atParameter();
           case "double" -> direct || in.at("precision");
-          case "character" -> direct || in.at("varying");
+          case "character", "bit" -> direct || in.at("varying");
           case "range" -> in.token == Token.LESS && in.peek(2) == Token.GREATER;
-          case "map" -> false;
-          default -> in.has(Capability.OPEN_OPERATORS) || TypeParser.isBuiltIn(first.lower());
+
+          default ->
+              in.has(Capability.BARE_SESSION_FUNCTIONS) || TypeParser.isBuiltIn(first.lower());
         };
     if (!typed) {
       return null;
@@ -196,7 +197,7 @@ final class LiteralParser {
     in.next();
     Expression result;
     if (in.accept("fn")) {
-      Expression call = grammar.expression();
+      Expression call = in.at("convert") ? escapedConvert(start) : grammar.expression();
       in.expect(Token.CLOSE_BRACE);
       return call;
     } else if ((in.at("d") || in.at("t") || in.at("ts")) && in.peek() == Token.STRING) {
@@ -213,6 +214,20 @@ final class LiteralParser {
       throw in.expected("an expression");
     }
     return result;
+  }
+
+  /** The escape writes {@code CONVERT(value, SQL_TYPE)}, the other way round from Redshift. */
+  private Expression escapedConvert(int start) {
+    in.next();
+    in.expect(Token.OPEN);
+    Expression value = grammar.expression();
+    in.expect(Token.COMMA);
+    Identifier name = grammar.names.identifier("a type");
+    DataType type =
+        new DataType(
+            name.lower().replace("sql_", ""), List.of(), List.of(), name.start(), name.end());
+    in.expect(Token.CLOSE);
+    return new Expression.Cast(value, type, false, start, in.end);
   }
 
   private Expression object(int start) {

@@ -40,6 +40,7 @@ final class Misspellings {
     }
     return Nearest.name(typed, keywords)
         .filter(keyword -> !keyword.equalsIgnoreCase(typed))
+        .filter(keyword -> keyword.regionMatches(true, 0, typed, 0, 1))
         .filter(keyword -> Math.abs(keyword.length() - typed.length()) <= 1)
         .map(keyword -> "; is `" + typed + "` meant to be " + keyword + "?")
         .orElse("");

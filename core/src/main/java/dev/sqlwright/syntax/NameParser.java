@@ -131,6 +131,9 @@ final class NameParser {
       return indirectName();
     }
     Identifier first = tablePart(true);
+    if (in.isGlued() && in.has(Capability.DISTRIBUTION_KEYS) && in.atOperator("@")) {
+      first = inNamespace(first);
+    }
     if (!first.quoted() && in.token != Token.DOT && in.token != Token.RANGE_DOTS) {
       return new Name(List.of(first), start, in.previousEnd);
     }
@@ -140,6 +143,13 @@ final class NameParser {
       addParts(tablePart(false), parts);
     }
     return new Name(parts, start, in.previousEnd);
+  }
+
+  /** Redshift's {@code database@namespace}. */
+  private Identifier inNamespace(Identifier database) {
+    in.next();
+    String text = database.text() + "@" + label().text();
+    return Trees.identifier(text, database.quoted(), database.start(), in.previousEnd);
   }
 
   List<Name> tableNames() {
@@ -167,7 +177,8 @@ final class NameParser {
     }
     // The `default` of `default.events` and the `order` of `order.lines` are schemas.
     boolean schema = in.token.isWord() && in.charAt(in.end) == '.';
-    return first && !schema ? identifier("a table name") : part();
+    boolean unreserved = in.token == Token.CASE && in.has(Capability.STAGES);
+    return first && !schema && !unreserved ? identifier("a table name") : part();
   }
 
   /** The end of {@code my-project-1} or {@code events_*}. */

@@ -73,6 +73,11 @@ final class OperandParser {
               : parameter(in.end);
       case WITH -> in.peek() == Token.OPEN ? new SpecialFormParser(grammar, in).with() : other();
       case LEFT, RIGHT, LIKE -> in.peek() == Token.OPEN ? named() : other();
+      case STAR ->
+          in.text.startsWith("**", in.start)
+                  || (in.has(Capability.HIVE_QUERIES) && in.charAt(in.previousEnd - 1) == '(')
+              ? grammar.calls.spreadOrExpression()
+              : other();
       default -> other();
     };
   }
@@ -110,6 +115,9 @@ final class OperandParser {
     NameParser names = grammar.names;
     Identifier first = names.take();
     Token following = in.token;
+    if (following == Token.FOR && first.lower().equals("collation") && in.accept(Token.FOR)) {
+      return grammar.calls.call("collation for", first.start());
+    }
     if (following == Token.DOT || (first.quoted() && in.has(Capability.DASHED_TABLE_NAMES))) {
       return dotted(first);
     }
@@ -121,6 +129,17 @@ final class OperandParser {
       if (literal != null) {
         return literal;
       }
+    }
+    if (following == Token.OVER && in.has(Capability.MATCH_RECOGNIZE) && startsValue(in.peek())) {
+      // A measure of the window's row pattern.
+      return grammar.calls.modified(
+          first.lower(),
+          List.of(),
+          new Expression.Call.Modifiers(false, List.of(), null, null),
+          first.start());
+    }
+    if (following == Token.OPERATOR && atMethod()) {
+      return method(first.start());
     }
     if (grammar.inRowPattern && startsValue(following) && isPatternScope(first.lower())) {
       return named();
@@ -150,8 +169,27 @@ final class OperandParser {
       String name = new Name(parts, start, in.previousEnd).text();
       return grammar.calls.call(name.toLowerCase(Locale.ROOT), start);
     }
+    if (in.token == Token.OPERATOR && atMethod()) {
+      return method(start);
+    }
+    if (in.token == Token.STRING && first.lower().equals("pg_catalog")) {
+      DataType type = grammar.types.typeAfter(parts.get(parts.size() - 1).lower(), start);
+      return new Expression.Cast(string(), type, false, start, in.previousEnd);
+    }
     boolean patternVariable = grammar.inRowPattern && parts.size() > 1;
     return column(patternVariable ? parts.subList(1, parts.size()) : parts, start);
+  }
+
+  private boolean atMethod() {
+    return in.has(Capability.STAGES) && in.atOperator("!");
+  }
+
+  /** Snowflake's {@code instance!method(x)}. */
+  private Expression method(int start) {
+    in.next();
+    grammar.names.label();
+    return grammar.calls.call(
+        in.text.substring(start, in.previousEnd).toLowerCase(Locale.ROOT), start);
   }
 
   private Expression column(List<Identifier> parts, int start) {

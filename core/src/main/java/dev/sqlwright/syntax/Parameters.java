@@ -11,6 +11,9 @@ final class Parameters {
     if (in.token == Token.DOLLAR_PARAMETER) {
       return in.end;
     }
+    if (in.token == Token.PLACEHOLDER) {
+      return -1;
+    }
     int at = in.start;
     char second = in.charAt(at + 1);
     switch (in.charAt(at)) {

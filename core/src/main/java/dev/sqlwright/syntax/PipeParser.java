@@ -119,10 +119,11 @@ final class PipeParser {
       } else {
         select.where = condition;
       }
-    } else if (in.token == Token.ORDER) {
-      select.orderBy = selects.orderBy();
-    } else if (in.token == Token.LIMIT || in.token == Token.OFFSET) {
-      select.limit = selects.limit();
+    } else if (in.token == Token.ORDER
+        || in.token == Token.LIMIT
+        || in.token == Token.OFFSET
+        || selects.atHiveOrdering()) {
+      selects.orderAndLimit(select);
     } else if (in.accept(Token.DISTINCT)) {
       select.distinct = true;
     } else if (in.accept("aggregate")) {

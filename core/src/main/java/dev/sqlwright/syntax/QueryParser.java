@@ -1,8 +1,10 @@
 package dev.sqlwright.syntax;
 
 import dev.sqlwright.dialect.Capability;
+import dev.sqlwright.syntax.tree.Alias;
 import dev.sqlwright.syntax.tree.ColumnList;
 import dev.sqlwright.syntax.tree.Expression;
+import dev.sqlwright.syntax.tree.FromItem;
 import dev.sqlwright.syntax.tree.Identifier;
 import dev.sqlwright.syntax.tree.Query;
 import dev.sqlwright.syntax.tree.Query.SetOperation.Operator;
@@ -32,15 +34,17 @@ final class QueryParser {
     return switch (in.token) {
       case SELECT -> true;
       case WITH -> in.peek() != Token.OPEN;
-      case VALUES -> in.peek() == Token.OPEN || startsBareRow(in.peek());
+      case VALUES ->
+          in.peek() == Token.OPEN || (in.has(Capability.LAMBDAS) && startsBareRow(in.peek()));
       case TABLE -> in.peek() != Token.OPEN && OperandParser.startsValue(in.peek());
       case FROM -> in.has(Capability.PIPES);
       default -> false;
     };
   }
 
-  private static boolean startsBareRow(Token token) {
+  private boolean startsBareRow(Token token) {
     return switch (token) {
+      case DASH, QUOTED_NAME -> !in.has(Capability.TRAILING_DATE_PARTS);
       case NUMBER, STRING, WORD, ARRAY, NULL, TRUE, FALSE, CAST, INTERVAL, BARE_FUNCTION -> true;
       default -> false;
     };
@@ -175,10 +179,10 @@ final class QueryParser {
         return grammar.selects.select(null, first);
       }
       case OPEN -> {
-        return parenthesized();
+        return parenthesizedBranch();
       }
       case VALUES -> {
-        return values();
+        return valuesBranch();
       }
       case TABLE -> {
         in.next();
@@ -197,7 +201,7 @@ final class QueryParser {
 
   /** A query that starts with its FROM clause. */
   Query afterFrom(Query.From from) {
-    if (in.token == Token.SELECT && in.has(Capability.HIVE_QUERIES)) {
+    if (in.has(Capability.HIVE_QUERIES) && grammar.selects.atHiveSelect()) {
       return grammar.selects.select(from, true, from.start());
     }
     return new PipeParser(grammar, in, from.start()).after(from);
@@ -216,8 +220,34 @@ final class QueryParser {
     List<List<Expression>> rows = new ArrayList<>();
     do {
       rows.add(row());
-    } while (in.accept(Token.COMMA));
+    } while (in.token == Token.COMMA && !atNextTable() && in.accept(Token.COMMA));
     return new Query.Values(rows, start, in.previousEnd);
+  }
+
+  /** In {@code FROM VALUES 1, VALUES 2} the comma is FROM's. */
+  private boolean atNextTable() {
+    return in.has(Capability.HIVE_QUERIES) && in.peek() == Token.VALUES;
+  }
+
+  /** Spark lets VALUES have an alias wherever it stands. */
+  private Query valuesBranch() {
+    Query.Values values = values();
+    Alias alias = in.has(Capability.HIVE_QUERIES) ? grammar.from.alias() : null;
+    return alias == null ? values : aliased(values, alias, values.start());
+  }
+
+  private Query aliased(Query query, Alias alias, int start) {
+    FromItem table = new FromItem.Derived(query, false, alias, start, in.previousEnd);
+    return new PipeParser(grammar, in, start).after(Trees.from(table));
+  }
+
+  /** BigQuery's {@code (query) AS t |> ...}. */
+  private Query parenthesizedBranch() {
+    int start = in.start;
+    Query query = parenthesized();
+    boolean piped = in.token == Token.AS && in.has(Capability.PIPES) && in.peek(2) == Token.PIPE;
+    Alias alias = piped ? grammar.from.alias() : null;
+    return alias == null ? query : aliased(query, alias, start);
   }
 
   /** Trino and Spark take any expression as a row, so {@code (1) + 2} is one. */

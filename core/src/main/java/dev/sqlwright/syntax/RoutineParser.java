@@ -17,6 +17,7 @@ final class RoutineParser {
   private final Grammar grammar;
   private final Tokens in;
   private String language = "sql";
+  private boolean inline;
   private @Nullable ScriptParser quotedBody;
 
   RoutineParser(ScriptParser scripts) {
@@ -26,12 +27,12 @@ final class RoutineParser {
   }
 
   /** From the routine's name on. Its heading moves no data, so only the body is checked closely. */
-  @Nullable Statement routine(int start) {
-    boolean procedure =
-        in.text.regionMatches(
-            true, in.previousEnd - "procedure".length(), "procedure", 0, "procedure".length());
+  @Nullable Statement routine(boolean procedure, int start) {
     in.accept("if not exists");
-    Name name = grammar.names.tableName();
+    return define(grammar.names.tableName(), procedure, start);
+  }
+
+  private @Nullable Statement define(Name name, boolean procedure, int start) {
     int index = scripts.script.size();
     Set<String> outer = grammar.variables;
     grammar.variables = new HashSet<>();
@@ -51,6 +52,30 @@ final class RoutineParser {
     return procedure && !isSql()
         ? new Statement.DynamicSql(List.of(), in.source, start, in.previousEnd)
         : null;
+  }
+
+  /** A statement that first defines routines, or sets properties, for itself alone. */
+  Statement withInlineRoutines() {
+    in.next();
+    if (in.accept("session")) {
+      grammar.expressions.list();
+      return new StatementParser(scripts).inner();
+    }
+    do {
+      int start = in.start;
+      RoutineParser parser = new RoutineParser(scripts);
+      parser.inline = true;
+      boolean function = in.acceptAny("function", "external function");
+      Name name = grammar.names.tableName();
+      if (!function) {
+        in.expect("as procedure");
+      }
+      Statement unseen = parser.define(name, !function, start);
+      if (unseen != null) {
+        scripts.script.add(unseen);
+      }
+    } while (in.accept(Token.COMMA));
+    return new StatementParser(scripts).inner();
   }
 
   private boolean isSql() {
@@ -89,7 +114,7 @@ final class RoutineParser {
   }
 
   private void characteristicsAndBody() {
-    while (!in.atStatementEnd()) {
+    while (!in.atStatementEnd() && !(inline && atInlineEnd())) {
       if (in.accept("language")) {
         language =
             (in.token == Token.STRING ? grammar.names.string() : grammar.names.label().text())
@@ -100,12 +125,21 @@ final class RoutineParser {
         body();
       } else if (in.accept("returns") && in.token == Token.TABLE && in.peek() == Token.LESS) {
         grammar.types.type();
+      } else if (in.token == Token.OPEN) {
+        new UtilityParser(grammar, in).skipParentheses();
       } else if (in.token == Token.INVALID) {
         throw in.expected("the routine's body");
       } else if (!in.atStatementEnd() && in.token != Token.AS) {
         in.next();
       }
     }
+  }
+
+  private boolean atInlineEnd() {
+    return in.token == Token.COMMA
+        || in.token == Token.SELECT
+        || in.at("call")
+        || (in.token == Token.WITH && in.peek(2) == Token.AS);
   }
 
   private void body() {

@@ -10,6 +10,12 @@ import java.util.Set;
 
 /** Lists of statements: their ends, recovery from errors, and SQL inside strings. */
 final class ScriptParser {
+  private enum Place {
+    TEXT,
+    BLOCK,
+    DECLARATIONS
+  }
+
   final Grammar grammar;
   final ScriptBuilder script;
   private final Tokens in;
@@ -23,34 +29,45 @@ final class ScriptParser {
 
   void parseAll() {
     in.next();
-    statements(false);
+    statements(Place.TEXT);
+  }
+
+  /** The variables between DECLARE and BEGIN. */
+  void declarations() {
+    procedural(Place.DECLARATIONS);
   }
 
   /** Statements up to the word that closes or divides the enclosing block. */
   void block() {
+    procedural(Place.BLOCK);
+  }
+
+  private void procedural(Place place) {
     in.descend();
     boolean outer = grammar.procedural;
     grammar.procedural = true;
     try {
-      statements(true);
+      statements(place);
     } finally {
       grammar.procedural = outer;
     }
     in.ascend();
   }
 
-  private void statements(boolean inBlock) {
+  private void statements(Place place) {
+    boolean inBlock = place != Place.TEXT;
     int depth = inBlock ? in.depth - (in.token == Token.OPEN ? 1 : 0) : 0;
-    while (in.token != Token.END_OF_INPUT && !(inBlock && atBlockWord()) && !script.gaveUp()) {
+    while (in.token != Token.END_OF_INPUT && !atEndOf(place) && !script.gaveUp()) {
       if (in.token == Token.SEMICOLON) {
         in.liftLimits();
+        in.depth = depth;
         in.next();
         continue;
       }
       int start = in.start;
       try {
         in.beginStatement();
-        statement(inBlock);
+        statement(place);
       } catch (SyntaxError error) {
         if (inBlock && error.pastLimit) {
           throw error;
@@ -71,16 +88,25 @@ final class ScriptParser {
     return new SyntaxError(new Diagnostic(new Span(in.source, start, start + 1), message), true);
   }
 
-  private boolean atBlockWord() {
+  private boolean atEndOf(Place place) {
+    if (place != Place.BLOCK) {
+      return place == Place.DECLARATIONS && in.at("begin");
+    }
     return switch (in.lower()) {
       case "end", "else", "elsif", "elseif", "when", "exception", "until" -> true;
       default -> false;
     };
   }
 
-  private void statement(boolean inBlock) {
-    Statement statement = new StatementParser(this).statement();
-    if (!in.atStatementEnd() && !(inBlock && in.token == Token.END)) {
+  private void statement(Place place) {
+    if (place == Place.DECLARATIONS && in.accept("declare")) {
+      return;
+    }
+    Statement statement =
+        place == Place.DECLARATIONS
+            ? new VariableParser(this).declaration(in.start)
+            : new StatementParser(this).statement();
+    if (!in.atStatementEnd() && !(place == Place.BLOCK && in.token == Token.END)) {
       throw in.expected(
           in.startsLine() && StatementParser.startsStatement(in)
               ? "`;`"
@@ -130,7 +156,7 @@ final class ScriptParser {
             || (in.token == Token.OPEN && !in.has(Capability.STAGES));
     if (statements) {
       grammar.procedural = true;
-      statements(false);
+      statements(Place.TEXT);
       return;
     }
     int start = in.start;

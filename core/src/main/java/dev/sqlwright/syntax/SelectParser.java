@@ -34,6 +34,10 @@ final class SelectParser {
    */
   Query.Select select(Query.@Nullable From earlierFrom, boolean ownsOrder, int start) {
     SelectBuilder select = new SelectBuilder();
+    if (in.token != Token.SELECT && atHiveSelect()) {
+      select.items = List.of(new TableFunctionParser(grammar, in).mapOrReduce());
+      return rest(select, earlierFrom, ownsOrder, start);
+    }
     in.next();
     head(select);
     into(select);
@@ -46,12 +50,20 @@ final class SelectParser {
     return rest(select, earlierFrom, ownsOrder, start);
   }
 
+  /** At SELECT, or at MAP or REDUCE, which are Hive's other words for SELECT TRANSFORM. */
+  boolean atHiveSelect() {
+    return in.token == Token.SELECT || in.at("map") || in.at("reduce");
+  }
+
   /** What follows the select list. */
   Query.Select rest(
       SelectBuilder select, Query.@Nullable From earlierFrom, boolean ownsOrder, int start) {
     into(select);
     select.from =
         in.token == Token.FROM ? grammar.from.clause() : grammar.from.withLateralViews(earlierFrom);
+    if (in.token == Token.INTO && grammar.procedural) {
+      into(select);
+    }
     clauses(select);
     if (ownsOrder) {
       orderAndLimit(select);
@@ -436,7 +448,7 @@ final class SelectParser {
     }
   }
 
-  private boolean atHiveOrdering() {
+  boolean atHiveOrdering() {
     return (in.token == Token.SORT || in.token == Token.CLUSTER || in.token == Token.DISTRIBUTE)
         && in.has(Capability.HIVE_QUERIES);
   }
@@ -469,8 +481,7 @@ final class SelectParser {
         && in.token == Token.USING
         && in.peek().precedence > 0) {
       in.next();
-      descending = in.token == Token.GREATER;
-      in.next();
+      descending = grammar.expressions.operatorName().equals(">");
     }
     Boolean nullsFirst = null;
     if (in.accept("nulls first")) {

@@ -22,8 +22,9 @@ final class SpecialFormParser {
 
   static boolean isSpecial(String name) {
     return switch (name) {
-      case "cast", "try_cast", "safe_cast", "convert", "extract", "date_part", "trim" -> true;
-      case "substring", "substr", "overlay", "position", "identifier" -> true;
+      case "cast", "try_cast", "safe_cast", "treat", "convert", "extract", "date_part", "trim" ->
+          true;
+      case "substring", "substr", "overlay", "position", "identifier", "descriptor" -> true;
       case "normalize", "normalize_and_casefold" -> true;
       default -> DocumentFunctionParser.handles(name);
     };
@@ -32,16 +33,18 @@ final class SpecialFormParser {
   /** From the opening parenthesis on. Null, with nothing consumed, for an ordinary call. */
   @Nullable Expression parse(String name, int start) {
     return switch (name) {
-      case "cast", "try_cast", "safe_cast" -> cast(!name.equals("cast"), start);
+      case "cast", "treat" -> cast(false, start);
+      case "try_cast", "safe_cast" -> cast(true, start);
       case "convert" -> in.has(Capability.DISTRIBUTION_KEYS) ? convert(start) : null;
       case "extract" -> extract(name, start);
       case "date_part" -> in.peek(2) == Token.FROM ? extract(name, start) : null;
       case "trim" -> trim(start);
+      case "descriptor" -> in.peek() == Token.WORD ? descriptor(start) : null;
       case "substring", "substr", "overlay" ->
           separated(name, start, "from", "for", "placing", "similar", "escape");
       case "position" -> separated(name, start, "in");
       case "identifier" ->
-          in.peek() == Token.STRING && in.peek(2) == Token.CLOSE ? identifier(start) : null;
+          in.peek(2) == Token.CLOSE && in.peek() != Token.WORD ? identifier(start) : null;
       case "normalize", "normalize_and_casefold" -> normalize(name, start);
       default -> new DocumentFunctionParser(grammar, in).call(name, start);
     };
@@ -54,6 +57,9 @@ final class SpecialFormParser {
     DataType type = grammar.types.type();
     if (in.token != Token.CLOSE) {
       in.acceptAny("rename fields", "add fields");
+      if (in.accept(Token.COLLATE)) {
+        grammar.operands.primary();
+      }
       if (in.accept("format")) {
         // The format can be a column, so it must stay in the tree.
         List<Expression> arguments = List.of(operand, grammar.expression());
@@ -92,6 +98,12 @@ final class SpecialFormParser {
     Expression value = grammar.expression();
     in.expect(Token.CLOSE);
     return Trees.function(name, List.of(datePart, value), start, in.previousEnd);
+  }
+
+  /** Names a table function's columns, and reads none. */
+  private Expression descriptor(int start) {
+    grammar.from.aliasColumns();
+    return Trees.function("descriptor", List.of(), start, in.previousEnd);
   }
 
   private Expression trim(int start) {

@@ -35,6 +35,9 @@ final class StatementParser {
 
   /** One statement; null if it was a block or the like, whose statements have been added. */
   @Nullable Statement statement() {
+    if (in.token == Token.WITH && atInlineRoutine()) {
+      return new RoutineParser(scripts).withInlineRoutines();
+    }
     if (in.token == Token.SELECT || in.token == Token.WITH || in.token == Token.OPEN) {
       return new ChangeParser(grammar, in).queryOrChange();
     }
@@ -67,12 +70,22 @@ final class StatementParser {
       case "call", "exec" -> new RoutineParser(scripts).call();
       case "execute" -> new RoutineParser(scripts).execute();
       case "do" -> new RoutineParser(scripts).anonymousBlock();
+      case "apply", "auto" -> new ChangeFeedParser(grammar, in).applyChanges();
+      case "using" -> new RoutineParser(scripts).withInlineRoutines();
+      case "map", "reduce" -> transform();
       case "drop" -> drop();
       case "truncate" -> truncate();
       case "explain", "prepare" -> explain();
       case "use" -> use();
       default -> new UtilityParser(grammar, in).statement();
     };
+  }
+
+  private boolean atInlineRoutine() {
+    if (in.has(Capability.STAGES)) {
+      return in.peek(3) == Token.WORD && in.peek(2) == Token.AS;
+    }
+    return (in.at("with function") || in.at("with session")) && in.peek(2) == Token.WORD;
   }
 
   /** A statement inside another, which cannot be a block. */
@@ -82,6 +95,13 @@ final class StatementParser {
     Statement inner = statement();
     in.ascend();
     return inner == null ? new Statement.Other("BLOCK", in.source, start, in.previousEnd) : inner;
+  }
+
+  private Statement transform() {
+    int start = in.start;
+    in.require(Capability.HIVE_QUERIES, "MAP or REDUCE");
+    return new Statement.Select(
+        grammar.selects.select(null, true), in.source, start, in.previousEnd);
   }
 
   private Statement drop() {
@@ -121,9 +141,7 @@ final class StatementParser {
     if (in.accept("prepare")) {
       grammar.names.identifier();
       if (in.accept(Token.OPEN)) {
-        do {
-          grammar.types.type();
-        } while (in.accept(Token.COMMA));
+        grammar.types.types();
         in.closeList();
       }
       in.expectAny("as", "from");

@@ -8,6 +8,7 @@ import dev.sqlwright.syntax.tree.FromItem;
 import dev.sqlwright.syntax.tree.Identifier;
 import dev.sqlwright.syntax.tree.Name;
 import dev.sqlwright.syntax.tree.Query;
+import dev.sqlwright.syntax.tree.SelectItem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -25,6 +26,9 @@ final class TableFunctionParser {
   /** From the parenthesis after the function's name. */
   FromItem function(Name name, int start) {
     String lower = name.text().toLowerCase(Locale.ROOT);
+    if (lower.equals("semantic_view")) {
+      return semanticView(start);
+    }
     if (!lower.equals("json_table") && !lower.equals("xmltable")) {
       return aliased(call(lower, name.start()), start);
     }
@@ -39,6 +43,22 @@ final class TableFunctionParser {
           new Alias(label, new ColumnList(columns, call.start(), call.end()), call.start(), end);
     }
     return new FromItem.Function(call, alias, null, false, start, in.previousEnd);
+  }
+
+  /** A semantic view is read like a table; its metrics and dimensions are its columns. */
+  private FromItem semanticView(int start) {
+    in.next();
+    Name view = grammar.names.tableName();
+    while (in.acceptAny("metrics", "dimensions", "facts", "where")) {
+      do {
+        grammar.selects.starOrExpression();
+        if (in.token == Token.AS) {
+          grammar.names.alias();
+        }
+      } while (in.accept(Token.COMMA));
+    }
+    in.expect(Token.CLOSE);
+    return grammar.from.table(view, start);
   }
 
   Expression.Call call() {
@@ -58,6 +78,10 @@ final class TableFunctionParser {
 
   private FromItem aliased(Expression.Call call, int start) {
     boolean ordinality = in.accept("with ordinality");
+    if (in.has(Capability.DISTRIBUTION_KEYS) && in.accept("with offset")) {
+      // Redshift names the offset last in the alias's column list.
+      ordinality = true;
+    }
     Alias alias = grammar.from.alias();
     Identifier position = grammar.from.position();
     return new FromItem.Function(call, alias, position, ordinality, start, in.previousEnd);
@@ -159,6 +183,9 @@ final class TableFunctionParser {
       FromItem input = in.token == Token.OPEN ? function(name, name.start()) : Trees.table(name);
       query = Trees.selectAll(input, input.start(), input.end());
     }
+    if (in.token == Token.PIPE) {
+      query = grammar.queries.continueAfter(query, start);
+    }
     if (parenthesized) {
       in.expect(Token.CLOSE);
     }
@@ -172,6 +199,16 @@ final class TableFunctionParser {
       grammar.selects.direction(grammar.operands.operand(), start);
     }
     return argument;
+  }
+
+  SelectItem mapOrReduce() {
+    in.next();
+    int start = in.start;
+    Expression call =
+        Trees.function("transform", grammar.expressions.list(), start, in.previousEnd);
+    List<Identifier> outputs = transformOutputs();
+    return new SelectItem(
+        call, outputs.get(0), outputs.subList(1, outputs.size()), start, in.previousEnd);
   }
 
   /** What follows Hive's {@code SELECT TRANSFORM(...)}; gives the names of the script's columns. */

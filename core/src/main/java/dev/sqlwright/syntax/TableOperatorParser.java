@@ -25,6 +25,9 @@ final class TableOperatorParser {
           initial|seek
           """);
 
+  private static final OptionGrammar RESAMPLE_OPTIONS =
+      new OptionGrammar("using <name> increment by <expression>");
+
   private final Grammar grammar;
   private final Tokens in;
 
@@ -37,6 +40,7 @@ final class TableOperatorParser {
     return switch (in.token) {
       case PIVOT, UNPIVOT, TABLESAMPLE, MATCH_RECOGNIZE -> true;
       case SAMPLE -> in.has(Capability.STAGES);
+      case WORD -> in.has(Capability.STAGES) && in.at("resample");
       default -> false;
     };
   }
@@ -64,6 +68,18 @@ final class TableOperatorParser {
   }
 
   void sample() {
+    if (in.accept("resample")) {
+      in.expect(Token.OPEN);
+      RESAMPLE_OPTIONS.acceptAll(grammar);
+      if (in.accept("partition by")) {
+        grammar.expressions.list();
+      }
+      if (in.accept("metadata_columns")) {
+        grammar.selects.items();
+      }
+      in.expect(Token.CLOSE);
+      return;
+    }
     in.next();
     if (in.token != Token.OPEN) {
       grammar.names.name();
@@ -97,6 +113,12 @@ final class TableOperatorParser {
         key instanceof Expression.Call row && row.name().equals("row")
             ? row.arguments()
             : List.of(key);
+    if (in.token == Token.COMMA) {
+      keys = new ArrayList<>(keys);
+      while (in.accept(Token.COMMA)) {
+        keys.add(grammar.expressions.expression(Precedence.OTHER));
+      }
+    }
     in.expect(Token.IN);
     List<SelectItem> values = pivotValues();
     if (in.accept("default on null")) {
@@ -177,12 +199,10 @@ final class TableOperatorParser {
     List<Expression> partitionBy =
         in.accept("partition by") ? grammar.expressions.list() : List.of();
     List<SortKey> orderBy = in.token == Token.ORDER ? grammar.selects.orderBy().keys() : List.of();
-    boolean outer = grammar.inRowPattern;
-    grammar.inRowPattern = true;
-    List<SelectItem> measures = in.accept("measures") ? grammar.selects.items() : List.of();
+    List<SelectItem> measures = in.at("measures") ? measures() : List.of();
     boolean allRows = !in.accept("one row per match") && in.accept("all rows per match");
     List<Expression> definitions = patternAndDefinitions();
-    grammar.inRowPattern = outer;
+
     if (in.accept("options")) {
       grammar.options().list();
     }
@@ -199,7 +219,22 @@ final class TableOperatorParser {
         in.previousEnd);
   }
 
-  private List<Expression> patternAndDefinitions() {
+  List<SelectItem> measures() {
+    in.next();
+    boolean outer = grammar.inRowPattern;
+    grammar.inRowPattern = true;
+    List<SelectItem> measures = grammar.selects.items();
+    grammar.inRowPattern = outer;
+    return measures;
+  }
+
+  static boolean atPattern(Tokens in) {
+    return in.at("after match") || in.at("initial") || in.at("seek") || in.at("pattern");
+  }
+
+  List<Expression> patternAndDefinitions() {
+    boolean outer = grammar.inRowPattern;
+    grammar.inRowPattern = true;
     ROW_PATTERN_OPTIONS.acceptAll(grammar);
     in.expect("pattern");
     rowPattern();
@@ -214,6 +249,7 @@ final class TableOperatorParser {
         definitions.add(grammar.expression());
       } while (in.accept(Token.COMMA));
     }
+    grammar.inRowPattern = outer;
     return definitions;
   }
 

@@ -56,7 +56,9 @@ final class TableOptions {
           trigger on update
           require user
           stored as directories
-          stored by <string>
+          stored by <string>|<name>
+          immutable|frozen where <expression>
+          from backup|snapshot set <name> identifier <string>
           sorted by <value>
           skewed by <columns> on <expression>
           into <number> buckets
@@ -221,6 +223,12 @@ final class TableOptions {
         || (in.has(Capability.OPTIONAL_INTO) && in.accept("copy"))) {
       table.cloneOf = grammar.names.tableName();
       TableVersions.accept(grammar);
+    } else if (in.acceptAny("from archive of", "backfill from")) {
+      table.cloneOf = grammar.names.tableName();
+      if (in.token == Token.AS && in.peek(2) == Token.WHERE) {
+        grammar.names.alias();
+      }
+      grammar.expressions.optionalCondition(Token.WHERE);
     } else if (in.accept("inherits")) {
       in.expect(Token.OPEN);
       table.like.addAll(grammar.names.tableNames());
@@ -258,11 +266,7 @@ final class TableOptions {
         in.require(Capability.OPTIONS_CLAUSE, "OPTIONS");
       }
       in.next();
-      if (in.token == Token.OPEN && in.peekWord().equals("credential")) {
-        grammar.options().list();
-      } else {
-        table.options.addAll(grammar.options().list());
-      }
+      table.options.addAll(grammar.options().list());
     } else if (in.has(Capability.HIVE_STORAGE)
         && in.acceptAny("tblproperties", "table properties")) {
       table.options.addAll(grammar.options().list());

@@ -42,6 +42,7 @@ final class TransferParser {
               ignoreheader|maxerror|comprows|readratio as? <number>
               compupdate|statupdate preset|on|off|true|false?
               job create <name>
+              using template <name>
               auto on|off
               """);
 
@@ -142,7 +143,11 @@ final class TransferParser {
     COPY_OPTIONS.acceptAll(grammar);
     while (in.acceptAny("force quote", "force not null", "force null")) {
       if (!in.accept(Token.STAR)) {
-        grammar.names.identifiers();
+        if (in.token == Token.OPEN) {
+          grammar.names.columnList();
+        } else {
+          grammar.names.identifiers();
+        }
       }
       COPY_OPTIONS.acceptAll(grammar);
     }

@@ -39,6 +39,13 @@ final class TypeParser {
     return typeAfter(in.token == Token.DOT ? qualified(name) : name, start);
   }
 
+  /** Consumes {@code int, text}. */
+  void types() {
+    do {
+      type();
+    } while (in.accept(Token.COMMA));
+  }
+
   private String qualified(String first) {
     StringBuilder name = new StringBuilder(first);
     while (in.accept(Token.DOT)) {

@@ -30,7 +30,7 @@ final class UtilityParser {
               + " procedure project projection provider publication recipient replication reservation"
               + " resource rls role routine row rule schema search secret security semantic sequence"
               + " server service session share stage statistics storage stream streamlit subscription"
-              + " system tablespace tag task text transform trigger trusted type unique user variable"
+              + " system tablespace tag task text transform trigger trusted type unique  user var variable"
               + " vector volume warehouse all table access");
 
   private static final OptionGrammar TRANSACTION_OPTIONS =
@@ -157,6 +157,12 @@ final class UtilityParser {
       throw in.expected("`)`");
     }
     return false;
+  }
+
+  void skipParentheses() {
+    in.expect(Token.OPEN);
+    skipTo(Token.CLOSE, Token.CLOSE);
+    in.expect(Token.CLOSE);
   }
 
   private boolean atNextStatement() {

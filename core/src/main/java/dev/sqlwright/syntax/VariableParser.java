@@ -52,7 +52,10 @@ final class VariableParser {
 
   /** {@code name [type] [:= value]}, or a cursor. */
   Statement declaration(int start) {
-    List<Identifier> names = grammar.names.identifiers();
+    List<Identifier> names = new ArrayList<>();
+    do {
+      names.add(grammar.names.name().last());
+    } while (in.accept(Token.COMMA));
     while (in.acceptAny("binary", "insensitive", "asensitive", "scroll", "no scroll")) {
       if (in.atStatementEnd() || in.token == Token.OPEN) {
         break;
@@ -131,14 +134,11 @@ final class VariableParser {
 
   Statement parenthesizedStatement() {
     int start = in.start;
-    in.expect(Token.OPEN);
-    if (in.accept("show")) {
-      while (in.token != Token.CLOSE && !in.atStatementEnd()) {
-        in.next();
-      }
-      in.expect(Token.CLOSE);
+    if (in.peekWord().equals("show")) {
+      new UtilityParser(grammar, in).skipParentheses();
       return new Statement.Other("SHOW", in.source, start, in.previousEnd);
     }
+    in.expect(Token.OPEN);
     Statement inner = new StatementParser(scripts).inner();
     in.expect(Token.CLOSE);
     return inner;
