@@ -1,5 +1,8 @@
 package dev.sqlwright.cli;
 
+import dev.sqlwright.cli.catalog.BuildCommand;
+import dev.sqlwright.cli.catalog.ShowCommand;
+import dev.sqlwright.cli.catalog.SqlCommand;
 import dev.sqlwright.cli.frame.Command;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +47,10 @@ final class Commands {
 
       // lint, partitions, cost
 
-      // history, catalog
+      // history
+      case "catalog build" -> new BuildCommand();
+      case "catalog show" -> new ShowCommand();
+      case "catalog sql" -> new SqlCommand();
 
       // tools
       case "completion" -> new CompletionCommand();

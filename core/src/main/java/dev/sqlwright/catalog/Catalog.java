@@ -1,13 +1,29 @@
 package dev.sqlwright.catalog;
 
+import dev.sqlwright.text.Source;
 import java.util.List;
 
 /** Tables and views by name. Implementations are safe to share between threads. */
 public interface Catalog {
-  Catalog EMPTY = written -> new Lookup.Missing();
+  // A lambda here would bootstrap method handles on every cold start.
+  Catalog EMPTY =
+      new Catalog() {
+        @Override
+        public Lookup find(TableName written) {
+          return new Lookup.Missing();
+        }
+      };
 
   /** The table that a query means by {@code written}. */
   Lookup find(TableName written);
+
+  /** The table that the definition of {@code view} means by {@code written}. */
+  default Lookup findFrom(Table view, TableName written) {
+    return find(written);
+  }
+
+  /** Tells it of SQL that is about to be bound, so that it can fetch its tables together. */
+  default void expect(Source sql) {}
 
   sealed interface Lookup {
     record Found(Table table) implements Lookup {}

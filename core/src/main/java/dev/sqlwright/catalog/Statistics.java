@@ -18,4 +18,15 @@ public record Statistics(
     @Nullable Double skewSortKey) {
 
   public static final Statistics UNKNOWN = new Statistics(null, null, null, null, null, null);
+
+  /** These figures, with those that {@code later} knows in their place. */
+  Statistics with(Statistics later) {
+    return new Statistics(
+        later.rows == null ? rows : later.rows,
+        later.sizeMb == null ? sizeMb : later.sizeMb,
+        later.statsOff == null ? statsOff : later.statsOff,
+        later.unsorted == null ? unsorted : later.unsorted,
+        later.skewRows == null ? skewRows : later.skewRows,
+        later.skewSortKey == null ? skewSortKey : later.skewSortKey);
+  }
 }

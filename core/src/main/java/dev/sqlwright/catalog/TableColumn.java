@@ -9,7 +9,15 @@ import org.jspecify.annotations.Nullable;
  * @param distinctValues as PostgreSQL's n_distinct: a count, or if negative a share of the rows
  */
 public record TableColumn(
-    String name, SqlType type, boolean notNull, @Nullable Double distinctValues) {
+    String name,
+    SqlType type,
+    boolean notNull,
+    @Nullable Double distinctValues,
+    @Nullable String encoding) {
+
+  public TableColumn(String name, SqlType type, boolean notNull, @Nullable Double distinctValues) {
+    this(name, type, notNull, distinctValues, null);
+  }
 
   public TableColumn(String name, SqlType type) {
     this(name, type, false, null);

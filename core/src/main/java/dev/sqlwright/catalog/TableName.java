@@ -1,6 +1,8 @@
 package dev.sqlwright.catalog;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A table or view name without its quotes, qualified as far as it is known. */
@@ -13,9 +15,46 @@ public record TableName(List<String> parts) {
     return new TableName(List.of(parts));
   }
 
-  /** A name as people type it outside SQL: parts between dots, with or without quotes. */
+  /** The parts that are known. A database counts only with a schema. */
+  public static TableName qualified(
+      @Nullable String database, @Nullable String schema, String table) {
+    return schema == null
+        ? of(table)
+        : database == null ? of(schema, table) : of(database, schema, table);
+  }
+
+  /**
+   * A dotted name as a user types it. A dot in double quotes or a {{placeholder}} is part of a
+   * name.
+   */
   public static TableName parse(String dotted) {
-    return of(dotted.replace("\"", "").replace("`", "").strip().split("\\.(?![^{]*}})", -1));
+    List<String> parts = new ArrayList<>(3);
+    StringBuilder part = new StringBuilder();
+    boolean quoted = false;
+    for (int i = 0; i < dotted.length(); i++) {
+      char c = dotted.charAt(i);
+      if (quoted && dotted.startsWith("\"\"", i)) {
+        part.append(dotted.charAt(++i));
+      } else if (c == '"') {
+        quoted = !quoted;
+      } else if (c == '.' && !quoted && part.lastIndexOf("{{") <= part.lastIndexOf("}}")) {
+        parts.add(part.toString().strip());
+        part.setLength(0);
+      } else if (c != '`' || quoted) {
+        part.append(c);
+      }
+    }
+    parts.add(part.toString().strip());
+    return new TableName(parts);
+  }
+
+  /** Equal for two names exactly when they differ only in letter case. */
+  public String key() {
+    return String.join("\0", parts).toLowerCase(Locale.ROOT);
+  }
+
+  public String lowerTable() {
+    return table().toLowerCase(Locale.ROOT);
   }
 
   /** The last part. */

@@ -7,7 +7,7 @@ import dev.sqlwright.api.Input;
 import dev.sqlwright.api.Problem;
 import dev.sqlwright.api.Result;
 import dev.sqlwright.api.Sqlwright;
-import dev.sqlwright.catalog.Catalog;
+import dev.sqlwright.catalog.MergedCatalog;
 import dev.sqlwright.cli.input.Configuration;
 import dev.sqlwright.cli.input.ConfigurationReader;
 import dev.sqlwright.cli.input.InputReader;
@@ -42,7 +42,7 @@ public final class Invocation implements AutoCloseable {
   private final List<Problem> problems = new ArrayList<>();
   private final Deque<AutoCloseable> resources = new ArrayDeque<>();
   private @Nullable Configuration configuration;
-  private @Nullable Catalog catalog;
+  private @Nullable MergedCatalog catalog;
   private @Nullable List<Input> inputs;
   private volatile @Nullable Progress progress;
 
@@ -219,7 +219,17 @@ public final class Invocation implements AutoCloseable {
     return all.get(0);
   }
 
-  public synchronized Catalog catalog() {
+  /** Whether the command has an option of its own by this name, in place of a shared one. */
+  boolean declares(String name) {
+    for (Option option : usage.options()) {
+      if (option.names().contains(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public synchronized MergedCatalog catalog() {
     if (catalog == null) {
       catalog = Catalogs.load(this);
     }

@@ -1,0 +1,5 @@
+/** The catalog commands. */
+@NullMarked
+package dev.sqlwright.cli.catalog;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,47 @@
+package dev.sqlwright.catalog;
+
+import org.jspecify.annotations.Nullable;
+
+/** What one source says about a column. Null means that it says nothing. */
+final class ColumnDraft {
+  String name;
+  @Nullable SqlType type;
+
+  /** A type given in code, which waits for the catalog's dialect. */
+  @Nullable String typeName;
+
+  @Nullable Boolean notNull;
+  @Nullable Double distinctValues;
+  @Nullable String encoding;
+
+  ColumnDraft(String name) {
+    this.name = name;
+  }
+
+  void add(ColumnDraft later) {
+    if (later.type != null && later.type.kind() != SqlType.Kind.UNKNOWN && !isVaguer(later.type)) {
+      type = later.type;
+    }
+    notNull = later.notNull == null ? notNull : later.notNull;
+    distinctValues = later.distinctValues == null ? distinctValues : later.distinctValues;
+    encoding = later.encoding == null ? encoding : later.encoding;
+  }
+
+  /** information_schema says "numeric" of what the DDL declares as numeric(10,2). */
+  private boolean isVaguer(SqlType other) {
+    return type != null
+        && type.kind() == other.kind()
+        && other.size() == 0
+        && other.fields().isEmpty()
+        && (type.size() > 0 || !type.fields().isEmpty());
+  }
+
+  TableColumn toColumn() {
+    return new TableColumn(
+        name,
+        type == null ? SqlType.UNKNOWN : type,
+        notNull != null && notNull,
+        distinctValues,
+        encoding);
+  }
+}

@@ -1,0 +1,179 @@
+package dev.sqlwright.catalog;
+
+import dev.sqlwright.api.Problem;
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.syntax.Parser;
+import dev.sqlwright.syntax.Script;
+import dev.sqlwright.syntax.tree.Name;
+import dev.sqlwright.syntax.tree.Statement;
+import dev.sqlwright.text.Source;
+import dev.sqlwright.text.Span;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a file of DDL by playing its statements in order. */
+final class DdlFile implements Catalog {
+  private final Dialect dialect;
+  private final SearchPath path;
+  private final List<TableSource> sources;
+  private final DraftSet drafts;
+  private final List<Problem> errors;
+  private @Nullable String database;
+  private List<String> schemas = List.of();
+
+  DdlFile(
+      Dialect dialect,
+      SearchPath path,
+      List<TableSource> earlier,
+      DraftSet drafts,
+      List<Problem> errors) {
+    this.dialect = dialect;
+    this.path = path;
+    this.sources = new ArrayList<>(earlier);
+    this.sources.add(drafts);
+    this.drafts = drafts;
+    this.errors = errors;
+  }
+
+  void read(Source source) {
+    Script script = Parser.parse(source, dialect);
+    Span routine = null;
+    for (Statement statement : script.statements()) {
+      if (statement instanceof Statement.CreateRoutine) {
+        routine = statement.span();
+      } else if (statement.source() == source
+          && (routine == null || !routine.contains(statement.span()))) {
+        play(statement);
+      }
+    }
+    for (int i = 0; i < script.errors().size(); i++) {
+      Span unparsed = script.unparsed().get(i);
+      if (unparsed.source() == source && UnparsedDdl.couldMatter(unparsed)) {
+        errors.add(Problem.of(script.errors().get(i)));
+      }
+    }
+  }
+
+  private void play(Statement statement) {
+    if (statement instanceof Statement.CreateTable create && !create.temporary()) {
+      TableName name = placed(create.name());
+      TableDraft known = drafts.get(name);
+      if (!create.ifNotExists() || known == null || !known.isDefined()) {
+        create(TableDefinitions.draft(name, create, dialect, this));
+      }
+    } else if (statement instanceof Statement.CreateView create && !create.temporary()) {
+      TableDraft view = TableDefinitions.draft(placed(create.name()), create, dialect);
+      view.searchPath = schemas;
+      create(view);
+    } else if (statement instanceof Statement.AlterTable alter && !alter.actions().isEmpty()) {
+      alter(alter);
+    } else if (statement instanceof Statement.AttachPolicy policy && policy.attached()) {
+      // DETACH is not followed: other policies may remain.
+      for (Name name : policy.tables()) {
+        toChange(name).withPolicy();
+      }
+    } else if (statement instanceof Statement.Drop drop) {
+      for (Name name : drop.names()) {
+        // The DROP that opens a script says nothing about the sizes in another file.
+        TableDraft own = drafts.get(placed(name));
+        if (own != null) {
+          drop(own.name(), own.supersedes);
+        }
+      }
+    } else if (statement instanceof Statement.Use use) {
+      use(use);
+    }
+  }
+
+  private void create(TableDraft draft) {
+    TableDraft replaced = drafts.get(draft.name());
+    if (replaced != null) {
+      draft.hasPolicy = replaced.hasPolicy;
+      draft.supersedes = replaced.supersedes;
+    }
+    drafts.put(draft);
+  }
+
+  private void alter(Statement.AlterTable alter) {
+    TableDraft draft = toChange(alter.name());
+    TableDefinitions.alter(draft, alter, dialect);
+    TableName after = TableDefinitions.nameAfter(draft.name(), alter, dialect);
+    if (!after.key().equals(draft.name().key())) {
+      TableDraft moved = new TableDraft(after);
+      moved.add(draft);
+      drop(draft.name(), draft.supersedes);
+      create(moved);
+    }
+  }
+
+  private void drop(TableName name, boolean supersedes) {
+    TableDraft gone = new TableDraft(name);
+    gone.dropped = true;
+    gone.supersedes = supersedes;
+    drafts.put(gone);
+  }
+
+  /** This file's draft of a table, which starts from what earlier files say if it has none. */
+  private TableDraft toChange(Name written) {
+    TableName name = placed(written);
+    TableDraft own = drafts.get(name);
+    if (own != null && !own.dropped) {
+      return own;
+    }
+    Namesakes.Entry entry = resolve(TableDefinitions.name(written, dialect));
+    TableDraft draft = entry == null ? new TableDraft(name) : entry.draft();
+    draft.supersedes = entry != null;
+    drafts.put(draft);
+    return draft;
+  }
+
+  private Namesakes.@Nullable Entry resolve(TableName written) {
+    Namesakes namesakes = new Namesakes(written.lowerTable(), sources, path);
+    List<Namesakes.Entry> found = List.of();
+    for (int i = 0; i < schemas.size() && found.isEmpty() && written.schema() == null; i++) {
+      found = namesakes.onPath(TableName.qualified(database, schemas.get(i), written.table()));
+    }
+    found = found.isEmpty() ? namesakes.resolve(written) : found;
+    return found.size() == 1 ? found.get(0) : null;
+  }
+
+  @Override
+  public Lookup find(TableName written) {
+    Namesakes.Entry entry = resolve(written);
+    return entry == null ? new Lookup.Missing() : new Lookup.Found(entry.table());
+  }
+
+  private void use(Statement.Use use) {
+    List<String> named = new ArrayList<>();
+    for (Name name : use.names()) {
+      TableName place = TableDefinitions.name(name, dialect);
+      if (place.schema() != null) {
+        database = place.schema();
+      } else if (use.kind() == Statement.Use.Kind.DATABASE) {
+        database = place.table();
+        continue;
+      }
+      // SET search_path TO 'a, b' is a common slip that Redshift accepts.
+      for (String schema : place.table().split(",", -1)) {
+        if (!schema.isBlank() && !schema.contains("$user") && !schema.strip().startsWith("pg_")) {
+          named.add(schema.strip());
+        }
+      }
+    }
+    schemas = List.copyOf(named);
+  }
+
+  /** The name under which CREATE would put it. */
+  private TableName placed(Name written) {
+    TableName name = TableDefinitions.name(written, dialect);
+    if (name.database() != null) {
+      return name;
+    }
+    String schema = name.schema() == null && !schemas.isEmpty() ? schemas.get(0) : name.schema();
+    if (schema == null && database != null) {
+      schema = path.schemas().get(0);
+    }
+    return TableName.qualified(database, schema, name.table());
+  }
+}

@@ -1,0 +1,134 @@
+package dev.sqlwright.catalog;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.sqlwright.api.Problem;
+import dev.sqlwright.catalog.rows.JsonRows;
+import dev.sqlwright.dialect.Dialect;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads a JSON catalog: rows, or tables as {@code {"table": {"column": "type"}}}. */
+final class JsonFile {
+  private final Dialect dialect;
+  private final DraftSet drafts;
+  private final RowFile rows;
+
+  JsonFile(String fileName, Dialect dialect, DraftSet drafts, List<Problem> errors) {
+    this.dialect = dialect;
+    this.drafts = drafts;
+    this.rows = new RowFile(fileName, dialect, drafts, errors);
+  }
+
+  void read(String text) {
+    try {
+      if (isJsonLines(text)) {
+        JsonRows.readLines(new BufferedReader(new StringReader(text)), rows);
+      } else {
+        readDocuments(text);
+      }
+    } catch (JsonProcessingException e) {
+      JsonLocation at = e.getLocation();
+      rows.problem(at == null ? 0 : at.getLineNr(), JsonRows.describe(e));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    rows.finish();
+  }
+
+  private static boolean isJsonLines(String text) {
+    String start = text.stripLeading();
+    int end = start.indexOf('\n');
+    String first = (end < 0 ? start : start.substring(0, end)).strip();
+    return first.startsWith("{")
+        && (first.endsWith("}") || (end > 0 && start.startsWith("{", end + 1)))
+        && startsWithRow(first, true);
+  }
+
+  /** A row starts with a plain value; a map of tables starts with an object or a list. */
+  private static boolean startsWithRow(String text, boolean ifBroken) {
+    try (JsonParser json = JsonRows.parser(new StringReader(text))) {
+      json.nextToken();
+      while (json.nextToken() == JsonToken.FIELD_NAME) {
+        if (json.nextToken().isScalarValue() && !json.currentName().startsWith("$")) {
+          return true;
+        }
+        json.skipChildren();
+      }
+      return false;
+    } catch (IOException broken) {
+      return ifBroken;
+    }
+  }
+
+  private void readDocuments(String text) throws IOException {
+    boolean asRows = text.stripLeading().startsWith("{") && startsWithRow(text, false);
+    try (JsonParser json = JsonRows.parser(new StringReader(text))) {
+      while (json.nextToken() != null) {
+        if (json.currentToken() == JsonToken.START_OBJECT && !asRows) {
+          readLevel(json, List.of());
+        } else {
+          JsonRows.readValue(json, rows);
+        }
+      }
+    }
+  }
+
+  /** Reads an object that is a table's columns, or a database's or schema's members. */
+  private void readLevel(JsonParser json, List<String> name) throws IOException {
+    TableDraft table = null;
+    boolean empty = true;
+    while (json.nextToken() == JsonToken.FIELD_NAME) {
+      empty = false;
+      String key = json.currentName();
+      JsonToken value = json.nextToken();
+      if (table == null && value == JsonToken.START_OBJECT) {
+        readLevel(json, extended(name, key));
+      } else if (table == null && value == JsonToken.START_ARRAY) {
+        readList(json, extended(name, key));
+      } else if (!name.isEmpty()) {
+        table = table == null ? drafts.open(new TableName(name)) : table;
+        ColumnDraft column = table.openColumn(key);
+        if (value == JsonToken.VALUE_STRING) {
+          column.type = SqlTypes.parse(json.getText(), dialect);
+        } else if (value != JsonToken.VALUE_NULL) {
+          rows.report(JsonRows.line(json), "expected the type of column " + key + " as a string");
+          json.skipChildren();
+        }
+      }
+    }
+    if (table != null) {
+      table.columnsComplete = true;
+    } else if (empty && !name.isEmpty()) {
+      drafts.open(new TableName(name));
+    }
+  }
+
+  /** Reads column names, or the rows that SQL clients export under one key. */
+  private void readList(JsonParser json, List<String> name) throws IOException {
+    TableDraft table = null;
+    while (json.nextToken() != JsonToken.END_ARRAY) {
+      if (json.currentToken() == JsonToken.VALUE_STRING) {
+        table = drafts.open(new TableName(name));
+        table.openColumn(json.getText());
+      } else {
+        JsonRows.readValue(json, rows);
+      }
+    }
+    if (table != null) {
+      table.columnsComplete = true;
+    }
+  }
+
+  private static List<String> extended(List<String> name, String key) {
+    List<String> parts = new ArrayList<>(name);
+    parts.addAll(TableName.parse(key).parts());
+    return parts;
+  }
+}

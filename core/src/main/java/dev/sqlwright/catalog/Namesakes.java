@@ -1,0 +1,204 @@
+package dev.sqlwright.catalog;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tables that share the last part of their name, and the one rule that tells them apart. The
+ * same rule decides what a query means and which entries of different files are one table.
+ */
+final class Namesakes {
+  private record Mention(int layer, TableSource source, TableName name) {}
+
+  /** One table, and each place that mentions it, in the order of the files. */
+  static final class Entry {
+    private final TableName name;
+    private final List<Mention> mentions = new ArrayList<>(2);
+    private @Nullable Table table;
+
+    private Entry(TableName name) {
+      this.name = name;
+    }
+
+    TableName name() {
+      return name;
+    }
+
+    Table table() {
+      if (table == null) {
+        table = draft().toTable();
+      }
+      return table;
+    }
+
+    TableDraft draft() {
+      TableDraft merged = new TableDraft(name);
+      for (Mention mention : mentions) {
+        TableDraft later = mention.source().load(mention.name());
+        if (later.supersedes) {
+          merged = new TableDraft(name);
+        }
+        merged.add(later);
+      }
+      return merged;
+    }
+
+    private void absorb(Entry shorter) {
+      for (Mention mention : shorter.mentions) {
+        int at = mentions.size();
+        while (at > 0 && mentions.get(at - 1).layer() > mention.layer()) {
+          at--;
+        }
+        mentions.add(at, mention);
+      }
+    }
+
+    private boolean isDropped() {
+      Mention last = mentions.get(mentions.size() - 1);
+      return last.source() instanceof DraftSet file && file.load(last.name()).dropped;
+    }
+  }
+
+  private static final int FULL_NAME = 3;
+
+  private final SearchPath path;
+  private final List<Entry> all = new ArrayList<>(2);
+
+  // One schema for each tenant gives thousands of namesakes.
+  private final Map<String, List<Entry>> bySchema = new HashMap<>();
+
+  Namesakes(String table, List<TableSource> sources, SearchPath path) {
+    this.path = path;
+    Map<String, Entry> entries = new LinkedHashMap<>();
+    for (int layer = 0; layer < sources.size(); layer++) {
+      for (TableName name : sources.get(layer).named(table)) {
+        Entry entry = entries.get(name.key());
+        if (entry == null) {
+          entry = new Entry(name);
+          entries.put(name.key(), entry);
+        }
+        entry.mentions.add(new Mention(layer, sources.get(layer), name));
+      }
+    }
+    // Longer names first, so that each shorter one can be looked up among them.
+    for (int length = FULL_NAME; length > 0; length--) {
+      for (Entry entry : entries.values()) {
+        if (Math.min(entry.name.parts().size(), FULL_NAME) == length) {
+          place(entry);
+        }
+      }
+    }
+    for (Entry entry : List.copyOf(all)) {
+      if (entry.isDropped()) {
+        all.remove(entry);
+        inSchema(schemaOf(entry)).remove(entry);
+      }
+    }
+  }
+
+  private void place(Entry entry) {
+    Entry same = entry.name.database() == null ? longerNameFor(entry) : null;
+    if (same != null) {
+      same.absorb(entry);
+      return;
+    }
+    all.add(entry);
+    List<Entry> peers = bySchema.get(schemaOf(entry));
+    if (peers == null) {
+      peers = new ArrayList<>(1);
+      bySchema.put(schemaOf(entry), peers);
+    }
+    peers.add(entry);
+  }
+
+  private @Nullable Entry longerNameFor(Entry entry) {
+    List<Entry> found = onPath(entry.name);
+    if (found.size() == 1 && entry.name.schema() != null) {
+      return found.get(0);
+    }
+    if (found.isEmpty()) {
+      found = endingWith(entry.name);
+    }
+    if (found.size() != 1) {
+      return null;
+    }
+    Entry other = found.get(0);
+    boolean inDefaultPlace =
+        inSchema(defaultSchema()).contains(other) && isInDatabase(other, path.database());
+    // Two definitions, of orders and of archive.orders, are two tables. A definition of orders and
+    // the size of sales.orders are one.
+    boolean twoDefinitions =
+        !inDefaultPlace && entry.draft().isDefined() && other.draft().isDefined();
+    return twoDefinitions ? null : other;
+  }
+
+  List<Entry> all() {
+    return all;
+  }
+
+  /** The tables that {@code written} may mean: one, unless it is missing or ambiguous. */
+  List<Entry> resolve(TableName written) {
+    List<Entry> found = onPath(written);
+    return found.isEmpty() ? endingWith(written) : found;
+  }
+
+  /** Like {@link #resolve}, but only where the search path leads. */
+  List<Entry> onPath(TableName written) {
+    String database = written.database() == null ? path.database() : written.database();
+    for (String schema : written.schema() == null ? path.schemas() : List.of(written.schema())) {
+      List<Entry> found = inPlace(database, schema.toLowerCase(Locale.ROOT));
+      if (!found.isEmpty()) {
+        return found;
+      }
+    }
+    return List.of();
+  }
+
+  private List<Entry> inPlace(@Nullable String database, String schema) {
+    List<Entry> found = new ArrayList<>(1);
+    for (Entry entry : inSchema(schema)) {
+      String own = entry.name.database();
+      if (own == null ? database == null : own.equalsIgnoreCase(database)) {
+        return List.of(entry);
+      }
+      if (isInDatabase(entry, database)) {
+        found.add(entry);
+      }
+    }
+    return found;
+  }
+
+  private boolean isInDatabase(Entry entry, @Nullable String database) {
+    String own = entry.name.database() == null ? path.database() : entry.name.database();
+    return own == null || database == null || own.equalsIgnoreCase(database);
+  }
+
+  private List<Entry> endingWith(TableName written) {
+    String schema = written.schema();
+    List<Entry> found = new ArrayList<>(1);
+    for (Entry entry : schema == null ? all : inSchema(schema.toLowerCase(Locale.ROOT))) {
+      if (entry.name.parts().size() >= written.parts().size() && entry.name.matches(written)) {
+        found.add(entry);
+      }
+    }
+    return found;
+  }
+
+  private List<Entry> inSchema(String schema) {
+    return bySchema.getOrDefault(schema, List.of());
+  }
+
+  private String schemaOf(Entry entry) {
+    String schema = entry.name.schema();
+    return schema == null ? defaultSchema() : schema.toLowerCase(Locale.ROOT);
+  }
+
+  private String defaultSchema() {
+    return path.schemas().get(0).toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,346 @@
+package dev.sqlwright.catalog;
+
+import dev.sqlwright.catalog.Layout.DistStyle;
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.text.Source;
+import dev.sqlwright.text.Span;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one source says about a table or view. Unlike a {@link Table} it tells "no" from "not said",
+ * so that a later source can add to an earlier one field by field.
+ *
+ * <pre>{@code
+ * TableDraft.named("sales.orders").column("id", "bigint").rows(2_000_000_000).distKey("id")
+ * }</pre>
+ */
+public final class TableDraft {
+  private final TableName name;
+  private Map<String, ColumnDraft> columns = new LinkedHashMap<>();
+
+  boolean columnsComplete;
+
+  /** Whether the columns are known to stand in the table's own order. */
+  boolean columnsOrdered;
+
+  DistStyle distStyle = DistStyle.UNKNOWN;
+  @Nullable Boolean auto;
+  @Nullable String distKey;
+  @Nullable List<String> sortKeys;
+
+  /** Whether only the leading sort column was given. */
+  boolean sortKeysPartial;
+
+  boolean interleaved;
+  List<String> partitionColumns = List.of();
+  List<String> primaryKey = List.of();
+  Statistics statistics = Statistics.UNKNOWN;
+  @Nullable Boolean external;
+  boolean view;
+  @Nullable Span definition;
+  List<String> searchPath = List.of();
+  @Nullable Boolean materialized;
+  @Nullable Boolean lateBinding;
+  @Nullable Boolean hasPolicy;
+  @Nullable Instant capturedAt;
+  final Map<String, String> properties = new LinkedHashMap<>();
+
+  /** It already holds what earlier sources said, as ALTER changed it. */
+  boolean supersedes;
+
+  boolean dropped;
+
+  public TableDraft(TableName name) {
+    this.name = name;
+  }
+
+  /** Starts a table with a dotted name, such as {@code sales.orders}. */
+  public static TableDraft named(String name) {
+    return new TableDraft(TableName.parse(name));
+  }
+
+  /** All that {@code table} says, under the given name. */
+  public static TableDraft of(TableName name, Table table) {
+    TableDraft draft = new TableDraft(name);
+    for (TableColumn column : table.columns()) {
+      ColumnDraft copy = draft.openColumn(column.name());
+      copy.type = column.type();
+      copy.notNull = column.notNull();
+      copy.distinctValues = column.distinctValues();
+      copy.encoding = column.encoding();
+    }
+    draft.columnsComplete = table.columnsComplete();
+    draft.columnsOrdered = table.columnsComplete();
+    Layout layout = table.layout();
+    draft.distStyle = layout.distStyle();
+    draft.auto = layout.auto();
+    draft.distKey = layout.distKey();
+    draft.sortKeys = layout.sortKeys().isEmpty() ? null : layout.sortKeys();
+    draft.interleaved = layout.interleaved();
+    draft.partitionColumns = layout.partitionColumns();
+    draft.primaryKey = table.primaryKey();
+    draft.statistics = table.statistics();
+    draft.external = table.external();
+    View view = table.view();
+    if (view != null) {
+      draft.view = true;
+      draft.definition = view.definition();
+      draft.searchPath = view.searchPath();
+      draft.materialized = view.materialized();
+      draft.lateBinding = view.lateBinding();
+      // A cluster hides policies from most users, so its silence must not undo a file's word.
+      draft.hasPolicy = view.hasPolicy() ? Boolean.TRUE : null;
+    }
+    draft.capturedAt = table.capturedAt();
+    draft.properties.putAll(table.properties());
+    return draft;
+  }
+
+  public TableName name() {
+    return name;
+  }
+
+  /** Adds the next column. The list is taken as whole unless {@link #moreColumns} is called. */
+  public TableDraft column(String columnName, String type) {
+    columnsComplete |= columns.isEmpty();
+    columnsOrdered = true;
+    openColumn(columnName).typeName = type;
+    return this;
+  }
+
+  public TableDraft notNullColumn(String columnName, String type) {
+    column(columnName, type).openColumn(columnName).notNull = true;
+    return this;
+  }
+
+  /** Says that the table has columns besides those added so far. */
+  public TableDraft moreColumns() {
+    columnsComplete = false;
+    return this;
+  }
+
+  public TableDraft rows(long rows) {
+    statistics = statistics.with(new Statistics(rows, null, null, null, null, null));
+    return this;
+  }
+
+  public TableDraft sizeMb(double megabytes) {
+    statistics = statistics.with(new Statistics(null, megabytes, null, null, null, null));
+    return this;
+  }
+
+  public TableDraft distStyle(DistStyle style) {
+    distStyle = style;
+    distKey = style == DistStyle.KEY ? distKey : null;
+    return this;
+  }
+
+  public TableDraft distKey(String column) {
+    distStyle = DistStyle.KEY;
+    distKey = column;
+    return this;
+  }
+
+  public TableDraft sortKeys(String... keyColumns) {
+    sortKeys = List.of(keyColumns);
+    return this;
+  }
+
+  public TableDraft partitionedBy(String... keyColumns) {
+    partitionColumns = List.of(keyColumns);
+    return this;
+  }
+
+  /** Marks a Spectrum table. */
+  public TableDraft external() {
+    external = true;
+    return this;
+  }
+
+  /** Makes it a view, from its query alone or a whole CREATE VIEW statement. */
+  public TableDraft view(String sql) {
+    view = true;
+    definition = new Span(Source.of("view " + name, sql), 0, sql.length());
+    return this;
+  }
+
+  /** The schemas in which a view's definition finds the tables that it names without one. */
+  public TableDraft createdUnder(List<String> schemas) {
+    searchPath = List.copyOf(schemas);
+    return this;
+  }
+
+  /** Makes it a materialized view, which is never expanded. */
+  public TableDraft materialized() {
+    view = true;
+    materialized = true;
+    return this;
+  }
+
+  /** Says that a row-level or masking policy is attached. Such a view is never expanded. */
+  public TableDraft withPolicy() {
+    hasPolicy = true;
+    return this;
+  }
+
+  TableDraft typedFor(Dialect dialect) {
+    for (ColumnDraft column : columns.values()) {
+      if (column.typeName != null) {
+        column.type = SqlTypes.parse(column.typeName, dialect);
+      }
+    }
+    return this;
+  }
+
+  /** Whether it says what the table is, and not only how large. */
+  boolean isDefined() {
+    return columnsComplete || definition != null;
+  }
+
+  Collection<ColumnDraft> columns() {
+    return columns.values();
+  }
+
+  ColumnDraft openColumn(String columnName) {
+    String key = columnName.toLowerCase(Locale.ROOT);
+    ColumnDraft column = columns.get(key);
+    if (column == null) {
+      column = new ColumnDraft(columnName);
+      columns.put(key, column);
+    }
+    return column;
+  }
+
+  /** Renames a column wherever it is named or, given no new name, drops it. */
+  void renameColumn(String from, @Nullable String to) {
+    Collection<ColumnDraft> before = columns.values();
+    columns = new LinkedHashMap<>();
+    for (ColumnDraft column : before) {
+      String now = column.name.equalsIgnoreCase(from) ? to : column.name;
+      if (now != null) {
+        openColumn(now).add(column);
+      }
+    }
+    distKey = from.equalsIgnoreCase(distKey) ? to : distKey;
+    sortKeys = sortKeys == null ? null : renamed(sortKeys, from, to);
+    partitionColumns = renamed(partitionColumns, from, to);
+    List<String> key = renamed(primaryKey, from, to);
+    primaryKey = key.size() == primaryKey.size() ? key : List.of();
+  }
+
+  private static List<String> renamed(List<String> names, String from, @Nullable String to) {
+    List<String> result = new ArrayList<>(names.size());
+    for (String each : names) {
+      String now = each.equalsIgnoreCase(from) ? to : each;
+      if (now != null) {
+        result.add(now);
+      }
+    }
+    return List.copyOf(result);
+  }
+
+  /** Takes all that {@code later} says, and keeps what it is silent about. */
+  void add(TableDraft later) {
+    addColumns(later);
+    addLayout(later);
+    primaryKey = later.primaryKey.isEmpty() ? primaryKey : later.primaryKey;
+    statistics = statistics.with(later.statistics);
+    external = later.external == null ? external : later.external;
+    view |= later.view;
+    if (later.definition != null) {
+      definition = later.definition;
+      searchPath = later.searchPath;
+    }
+    materialized = later.materialized == null ? materialized : later.materialized;
+    lateBinding = later.lateBinding == null ? lateBinding : later.lateBinding;
+    hasPolicy = later.hasPolicy == null ? hasPolicy : later.hasPolicy;
+    capturedAt = later.capturedAt == null ? capturedAt : later.capturedAt;
+    properties.putAll(later.properties);
+  }
+
+  private void addColumns(TableDraft later) {
+    if (later.columnsComplete && (!columnsComplete || (later.columnsOrdered && isWithin(later)))) {
+      Collection<ColumnDraft> earlier = columns.values();
+      columns = new LinkedHashMap<>();
+      for (ColumnDraft column : later.columns()) {
+        openColumn(column.name);
+      }
+      for (ColumnDraft column : earlier) {
+        openColumn(column.name).add(column);
+      }
+      columnsOrdered = later.columnsOrdered;
+      columnsComplete = columns.size() == later.columns.size();
+    }
+    for (ColumnDraft column : later.columns()) {
+      openColumn(column.name).add(column);
+    }
+  }
+
+  private boolean isWithin(TableDraft other) {
+    return other.columns.keySet().containsAll(columns.keySet());
+  }
+
+  private void addLayout(TableDraft later) {
+    if (later.distKey != null) {
+      distKey(later.distKey);
+    } else if (later.distStyle != DistStyle.UNKNOWN) {
+      distStyle(later.distStyle);
+    }
+    auto = later.auto == null ? auto : later.auto;
+    if (later.sortKeys != null && !(later.sortKeysPartial && leadsWith(later.sortKeys.get(0)))) {
+      sortKeys = later.sortKeys;
+      sortKeysPartial = later.sortKeysPartial;
+      interleaved = later.interleaved;
+    }
+    interleaved |= later.interleaved;
+    partitionColumns = later.partitionColumns.isEmpty() ? partitionColumns : later.partitionColumns;
+  }
+
+  private boolean leadsWith(String column) {
+    return sortKeys != null && !sortKeys.isEmpty() && sortKeys.get(0).equalsIgnoreCase(column);
+  }
+
+  public Table toTable() {
+    List<TableColumn> listed = new ArrayList<>(columns.size());
+    for (ColumnDraft column : columns.values()) {
+      listed.add(column.toColumn());
+    }
+    List<String> sorted = sortKeys == null ? List.of() : sortKeys;
+    // A key on a column that is not listed proves that the list is partial.
+    boolean complete = columnsComplete && (distKey == null || lists(distKey));
+    for (String key : sorted) {
+      complete &= lists(key);
+    }
+    return new Table(
+        name,
+        List.copyOf(listed),
+        complete,
+        new Layout(distStyle, isSet(auto), distKey, sorted, interleaved, partitionColumns),
+        statistics,
+        primaryKey,
+        isSet(external),
+        view
+            ? new View(
+                definition, isSet(materialized), isSet(lateBinding), isSet(hasPolicy), searchPath)
+            : null,
+        capturedAt,
+        properties.isEmpty() ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(properties)));
+  }
+
+  boolean lists(String column) {
+    return columns.containsKey(column.toLowerCase(Locale.ROOT));
+  }
+
+  private static boolean isSet(@Nullable Boolean flag) {
+    return flag != null && flag;
+  }
+}

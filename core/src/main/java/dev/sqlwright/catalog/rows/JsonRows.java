@@ -1,0 +1,112 @@
+package dev.sqlwright.catalog.rows;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+
+/** Streams rows from JSON: one object on each line, or an array of objects. */
+public final class JsonRows {
+  private static final JsonFactory JSON =
+      JsonFactory.builder()
+          .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
+          .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
+          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+          .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
+          .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(64 << 20).build())
+          .build();
+
+  private JsonRows() {}
+
+  public static JsonParser parser(Reader in) throws IOException {
+    return JSON.createParser(in);
+  }
+
+  /** Reads JSON Lines. A bad line costs that line only. */
+  public static void readLines(BufferedReader in, RowSink sink) throws IOException {
+    String line;
+    for (int number = 1; (line = in.readLine()) != null; number++) {
+      readLine(line, number, sink);
+    }
+  }
+
+  /** Reads one line of JSON Lines. */
+  public static void readLine(String line, int number, RowSink sink) throws IOException {
+    String text = Row.clean(line);
+    try (JsonParser json =
+        JSON.createParser(text.endsWith(",") ? text.substring(0, text.length() - 1) : text)) {
+      while (json.nextToken() != null) {
+        deliver(json, number, sink);
+      }
+    } catch (JsonProcessingException e) {
+      sink.problem(number, describe(e));
+    }
+  }
+
+  /** Reads the object or the array of objects at which {@code json} stands. */
+  public static void readValue(JsonParser json, RowSink sink) throws IOException {
+    if (json.currentToken() != JsonToken.START_ARRAY) {
+      deliver(json, line(json), sink);
+      return;
+    }
+    while (json.nextToken() != JsonToken.END_ARRAY) {
+      deliver(json, line(json), sink);
+    }
+  }
+
+  private static void deliver(JsonParser json, int line, RowSink sink) throws IOException {
+    if (json.currentToken() != JsonToken.START_OBJECT) {
+      json.skipChildren();
+      sink.problem(line, "expected a JSON object of fields");
+      return;
+    }
+    Map<String, String> fields = new HashMap<>();
+    while (json.nextToken() == JsonToken.FIELD_NAME) {
+      String name = Row.fieldName(json.currentName());
+      json.nextToken();
+      fields.put(name, text(json));
+    }
+    sink.row(new Row(line, fields));
+  }
+
+  private static String text(JsonParser json) throws IOException {
+    JsonToken token = json.currentToken();
+    if (token == JsonToken.START_ARRAY) {
+      StringJoiner items = new StringJoiner(",");
+      while (json.nextToken() != JsonToken.END_ARRAY) {
+        items.add(text(json));
+      }
+      return items.toString();
+    }
+    json.skipChildren();
+    if (token == JsonToken.VALUE_NUMBER_FLOAT && !json.isNaN()) {
+      // With an exponent, 1.234 cannot be taken for a number with a thousands separator.
+      String number = json.getText();
+      return number.contains("e") || number.contains("E") ? number : number + "e0";
+    }
+    return token == JsonToken.VALUE_NULL || token == JsonToken.START_OBJECT ? "" : json.getText();
+  }
+
+  public static int line(JsonParser json) {
+    return json.currentTokenLocation().getLineNr();
+  }
+
+  /** The parser's complaint, without its advice to Java programmers. */
+  public static String describe(JsonProcessingException e) {
+    String message = String.valueOf(e.getOriginalMessage());
+    for (String tail : List.of(" (start marker", " (for ", ": enable `", "\n")) {
+      int at = message.indexOf(tail);
+      message = at < 0 ? message : message.substring(0, at);
+    }
+    return "not valid JSON: " + message;
+  }
+}

@@ -1,0 +1,150 @@
+package dev.sqlwright.warehouse.catalog;
+
+import dev.sqlwright.catalog.NameFields;
+import dev.sqlwright.catalog.rows.Row;
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.warehouse.jdbc.Session;
+import dev.sqlwright.warehouse.jdbc.WarehouseException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Where the rows of the system views are read: the views themselves, or mirrors of them. */
+sealed interface MetadataSource {
+  /**
+   * Reads one view.
+   *
+   * @param tables the last parts of the names wanted; empty for all
+   * @throws Session.Refused when it is missing or may not be read
+   */
+  void read(SystemView view, List<String> tables, Consumer<Row> rows);
+
+  /** The schemas under which its view definitions were printed; empty when unknown. */
+  List<String> searchPath();
+
+  /** Whether what it does not list is known not to exist. */
+  boolean seesEverything();
+
+  private static String among(String field, List<String> tables) {
+    return tables.isEmpty() ? "" : " AND " + field + " IN " + Session.placeholders(tables.size());
+  }
+
+  /** The system views of the connected database. */
+  record SystemViews(Session session) implements MetadataSource {
+    private static final String STANDARD_COLUMNS =
+        """
+        SELECT table_schema, table_name, column_name, ordinal_position, data_type, is_nullable,
+               character_maximum_length, numeric_precision, numeric_scale
+        FROM information_schema.columns
+        WHERE table_schema NOT IN ('pg_catalog', 'information_schema')""";
+
+    @Override
+    public void read(SystemView view, List<String> tables, Consumer<Row> rows) {
+      try {
+        session.query(view.sql() + among(view.tableField(), tables), tables, rows);
+      } catch (Session.Refused refused) {
+        if (view != SystemView.COLUMNS || !refused.isMissing()) {
+          throw refused;
+        }
+        // PostgreSQL itself.
+        session.query(STANDARD_COLUMNS + among("table_name", tables), tables, rows);
+      }
+    }
+
+    @Override
+    public List<String> searchPath() {
+      String schemas = session.column("SELECT array_to_string(current_schemas(false), ',')").get(0);
+      return schemas.isEmpty() ? List.of() : List.of(schemas.split(",", -1));
+    }
+
+    @Override
+    public boolean seesEverything() {
+      return session.isSuperuser();
+    }
+  }
+
+  /**
+   * Tables named like the system views, with any of the field names that catalog files may use.
+   *
+   * @param database whose rows are wanted
+   * @param local whether that is the connected database, to which rows that name none belong
+   */
+  record Mirror(Session session, String schema, String database, boolean local)
+      implements MetadataSource {
+    @Override
+    public void read(SystemView view, List<String> tables, Consumer<Row> rows) {
+      try {
+        read(view.viewName(), tables, rows);
+      } catch (Session.Refused refused) {
+        if (view != SystemView.COLUMNS || !refused.isMissing()) {
+          throw refused;
+        }
+        read("pg_table_def", tables, rows);
+      }
+    }
+
+    private void read(String mirror, List<String> tables, Consumer<Row> rows) {
+      List<String> fields = fields(mirror);
+      String databaseField = firstOf(fields, NameFields.DATABASE, List.of("datname"));
+      String tableField = firstOf(fields, NameFields.VIEW, NameFields.TABLE, List.of("relname"));
+      if (tableField == null) {
+        throw new WarehouseException(schema + "." + mirror + " has no column with a table's name");
+      }
+      if (databaseField == null && !local) {
+        return;
+      }
+      List<String> values = new ArrayList<>(tables);
+      String sql =
+          "SELECT * FROM " + name(mirror) + " WHERE 1 = 1" + among(trimmed(tableField), tables);
+      if (databaseField != null) {
+        sql += " AND " + trimmed(databaseField) + " = ?";
+        values.add(database);
+      }
+      session.query(sql, values, rows);
+    }
+
+    /** The databases that the mirror of SVV_TABLE_INFO has rows for. */
+    List<String> databases() {
+      String mirror = SystemView.TABLE_INFO.viewName();
+      String field = firstOf(fields(mirror), NameFields.DATABASE);
+      return field == null
+          ? List.of(database)
+          : session.column("SELECT DISTINCT " + trimmed(field) + " FROM " + name(mirror));
+    }
+
+    private List<String> fields(String mirror) {
+      return session.query("SELECT * FROM " + name(mirror) + " WHERE 1 = 0", List.of(), row -> {});
+    }
+
+    String name(String mirror) {
+      return Dialect.REDSHIFT.quote(schema) + "." + mirror;
+    }
+
+    private static String trimmed(String field) {
+      return "RTRIM(" + Session.quoted(field) + ")";
+    }
+
+    @SafeVarargs
+    private static @Nullable String firstOf(List<String> fields, List<String>... choices) {
+      for (List<String> names : choices) {
+        for (String name : names) {
+          if (fields.contains(name)) {
+            return name;
+          }
+        }
+      }
+      return null;
+    }
+
+    @Override
+    public List<String> searchPath() {
+      return List.of();
+    }
+
+    @Override
+    public boolean seesEverything() {
+      return false;
+    }
+  }
+}

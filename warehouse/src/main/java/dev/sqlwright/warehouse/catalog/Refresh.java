@@ -1,0 +1,46 @@
+package dev.sqlwright.warehouse.catalog;
+
+import dev.sqlwright.catalog.Layout;
+import dev.sqlwright.catalog.Table;
+import dev.sqlwright.catalog.TableDraft;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What survives of a stored table when the cluster has been asked about it again. */
+final class Refresh {
+  private Refresh() {}
+
+  /** A policy that an earlier reader saw stays, unless this reader could not have missed it. */
+  static Table keepingPolicy(Table live, @Nullable Table stored, boolean seesAllPolicies) {
+    boolean had = stored != null && stored.view() != null && stored.view().hasPolicy();
+    return had && !seesAllPolicies ? TableDraft.of(live.name(), live).withPolicy().toTable() : live;
+  }
+
+  /** Today's columns and keys, with the stored sizes and health. */
+  static Table withStoredFigures(Table live, Table stored) {
+    Layout now = live.layout();
+    Layout then = stored.layout();
+    boolean sameKey = Objects.equals(now.distKey(), then.distKey());
+    Layout layout =
+        sameKey
+            ? new Layout(
+                then.distStyle(),
+                then.auto(),
+                now.distKey(),
+                now.sortKeys(),
+                now.interleaved(),
+                now.partitionColumns())
+            : now;
+    return new Table(
+        live.name(),
+        live.columns(),
+        live.columnsComplete(),
+        layout,
+        stored.statistics(),
+        live.primaryKey(),
+        live.external(),
+        live.view(),
+        null,
+        stored.properties());
+  }
+}
