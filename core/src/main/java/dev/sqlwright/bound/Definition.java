@@ -8,11 +8,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A CTE or an expanded view. Its body is bound once in a statement, however often it is used.
  *
- * <p>A recursive CTE reads itself through a {@link Relation.WorkingTable}, so the tree has no cycle.
+ * <p>A recursive CTE reads itself through a {@link Relation.WorkingTable}, so the tree has no
+ * cycle.
  *
  * @param columnNames its column list as written; empty when it has none
  * @param view the view, or null for a CTE
  * @param span a CTE from its name to its closing parenthesis; a view's whole definition
+ * @param clause the whole WITH clause that holds a CTE; null for a view
  * @param correlated whether the body reads columns of an enclosing query
  */
 public record Definition(
@@ -22,4 +24,5 @@ public record Definition(
     @Nullable Table view,
     boolean recursive,
     boolean correlated,
-    Span span) {}
+    Span span,
+    @Nullable Span clause) {}

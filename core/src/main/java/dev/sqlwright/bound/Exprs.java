@@ -161,7 +161,7 @@ public final class Exprs {
   }
 
   /** What tells a node from others of its class, its operands aside. */
-  private static Object label(Expr expr) {
+  public static Object label(Expr expr) {
     if (expr instanceof Expr.ColumnRef ref) {
       return ref.column();
     } else if (expr instanceof Expr.Literal literal) {

@@ -25,7 +25,35 @@ public record Write(
     @Nullable Relation rows,
     Relation.@Nullable Scan targetScan,
     List<Expr> conditions,
+    List<Branch> branches,
     Span span) {
+
+  /** A write with no WHEN or ON CONFLICT clause. */
+  public Write(
+      Kind kind,
+      Table target,
+      boolean temporary,
+      List<Assignment> columns,
+      @Nullable Relation rows,
+      Relation.@Nullable Scan targetScan,
+      List<Expr> conditions,
+      Span span) {
+    this(kind, target, temporary, columns, rows, targetScan, conditions, List.of(), span);
+  }
+
+  /**
+   * One WHEN of a MERGE, or the update of ON CONFLICT. Its expressions are among the write's own.
+   *
+   * @param action UPDATE, DELETE or INSERT; null for DO NOTHING
+   */
+  public record Branch(
+      Match match, @Nullable Kind action, @Nullable Expr condition, List<Assignment> columns) {
+    public enum Match {
+      MATCHED,
+      NOT_MATCHED,
+      NOT_MATCHED_BY_SOURCE
+    }
+  }
 
   public enum Kind {
     INSERT,

@@ -1,0 +1,41 @@
+package dev.sqlwright.bind;
+
+import dev.sqlwright.catalog.Table;
+import dev.sqlwright.catalog.TableName;
+import java.util.List;
+
+/** Which views are replaced by their definitions. */
+public final class BindOptions {
+  /** Expands every view that may be expanded. */
+  public static final BindOptions DEFAULT = new BindOptions(true, true, List.of());
+
+  /** Reads every view as if it were a table. */
+  public static final BindOptions NO_EXPANSION = new BindOptions(false, false, List.of());
+
+  /** Expands the catalog's views, and reads those that the script itself creates as tables. */
+  public static final BindOptions CATALOG_VIEWS = new BindOptions(true, false, List.of());
+
+  private final boolean catalogViews;
+  private final boolean scriptViews;
+  private final List<TableName> kept;
+
+  private BindOptions(boolean catalogViews, boolean scriptViews, List<TableName> kept) {
+    this.catalogViews = catalogViews;
+    this.scriptViews = scriptViews;
+    this.kept = kept;
+  }
+
+  /** Expands all views but these. */
+  public static BindOptions keeping(List<TableName> views) {
+    return new BindOptions(true, true, List.copyOf(views));
+  }
+
+  boolean expands(Table view, boolean madeByScript) {
+    for (TableName name : kept) {
+      if (name.matches(view.name())) {
+        return false;
+      }
+    }
+    return madeByScript ? scriptViews : catalogViews;
+  }
+}

@@ -1,0 +1,71 @@
+package dev.sqlwright.bind;
+
+import dev.sqlwright.bound.BoundScript;
+import dev.sqlwright.bound.BoundStatement;
+import dev.sqlwright.catalog.Catalog;
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.syntax.Parser;
+import dev.sqlwright.syntax.Script;
+import dev.sqlwright.syntax.tree.Statement;
+import dev.sqlwright.text.Diagnostic;
+import dev.sqlwright.text.Source;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Parses SQL and resolves its names. An instance is a session: it remembers the tables that earlier
+ * statements created, renamed or dropped, and is not safe to share between threads.
+ */
+public final class Binder {
+  private final Dialect dialect;
+  private final Catalog catalog;
+  private final BindOptions options;
+  private final ScriptState state;
+
+  public Binder(Dialect dialect, Catalog catalog, BindOptions options) {
+    this.dialect = dialect;
+    this.catalog = catalog;
+    this.options = options;
+    this.state = new ScriptState(catalog);
+  }
+
+  public static BoundScript bind(Source source, Dialect dialect, Catalog catalog) {
+    return bind(source, dialect, catalog, BindOptions.DEFAULT);
+  }
+
+  public static BoundScript bind(
+      Source source, Dialect dialect, Catalog catalog, BindOptions options) {
+    return new Binder(dialect, catalog, options).next(source);
+  }
+
+  /** Binds the session's next piece of text: one statement or many. */
+  public BoundScript next(Source source) {
+    List<BoundStatement> statements = new ArrayList<>();
+    List<Diagnostic> errors = next(source, statements::add);
+    return new BoundScript(source, statements, errors);
+  }
+
+  /** Hands over each statement as soon as it is bound, and returns the errors in text order. */
+  public List<Diagnostic> next(Source source, Consumer<BoundStatement> receiver) {
+    catalog.expect(source);
+    Script script = Parser.parse(source, dialect);
+    List<Diagnostic> errors = new ArrayList<>(script.errors());
+    for (Statement statement : script.statements()) {
+      BoundStatement bound;
+      try {
+        Context context = new Context(dialect, state, options, statement.span());
+        bound = StatementBinder.bind(statement, context);
+      } catch (BindException refused) {
+        errors.add(refused.diagnostic());
+        continue;
+      }
+      receiver.accept(bound);
+    }
+    if (errors.size() > 1) {
+      errors.sort(Comparator.comparingInt(e -> e.span().source().writtenOffset(e.span().start())));
+    }
+    return errors;
+  }
+}

@@ -1,0 +1,220 @@
+package dev.sqlwright.bind;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Comparison;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.SortKey;
+import dev.sqlwright.catalog.SqlType;
+import dev.sqlwright.dialect.Capability;
+import dev.sqlwright.dialect.FunctionTraits;
+import dev.sqlwright.dialect.Functions;
+import dev.sqlwright.syntax.tree.Expression;
+import dev.sqlwright.syntax.tree.Expression.Call.Modifiers;
+import dev.sqlwright.syntax.tree.Identifier;
+import dev.sqlwright.syntax.tree.Window;
+import dev.sqlwright.text.Span;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Binds operators and functions, and hands aggregates and window functions to their SELECT. */
+final class CallBinder {
+  private CallBinder() {}
+
+  static @Nullable Comparison comparison(String operator) {
+    return switch (operator) {
+      case "=", "==" -> Comparison.EQUAL;
+      case "<>", "!=" -> Comparison.NOT_EQUAL;
+      case "<" -> Comparison.LESS;
+      case "<=" -> Comparison.LESS_OR_EQUAL;
+      case ">" -> Comparison.GREATER;
+      case ">=" -> Comparison.GREATER_OR_EQUAL;
+      case "is distinct from" -> Comparison.DISTINCT;
+      case "is not distinct from" -> Comparison.NOT_DISTINCT;
+      default -> null;
+    };
+  }
+
+  static Expr bind(Expression.Call call, Span span, Scope scope) {
+    if (call.operator()) {
+      return operator(call.name(), ExpressionBinder.bind(call.arguments(), scope), span, scope);
+    }
+    FunctionTraits traits = Functions.of(call.name());
+    Modifiers modifiers = call.modifiers();
+    Window over = modifiers == null ? null : modifiers.over();
+    if (modifiers != null && over != null) {
+      Scope owner = enclosingSelect(scope, false);
+      if (owner != null && owner.selection != null) {
+        return window(call, modifiers, over, traits, span, scope, owner.selection);
+      }
+    } else if (traits.kind() == FunctionTraits.Kind.AGGREGATE
+        || (modifiers != null && !traits.known())) {
+      Scope owner = enclosingSelect(scope, true);
+      if (owner != null && owner.selection != null) {
+        return aggregate(call, traits, span, scope, owner, owner.selection);
+      }
+    }
+    return function(call, traits, span, scope);
+  }
+
+  /** An aggregate in a subquery's WHERE belongs to the query around it. */
+  private static @Nullable Scope enclosingSelect(Scope scope, boolean aggregate) {
+    for (Scope at = scope; at != null; at = at.parent) {
+      if (at.selection != null && at.selection.acceptsCalls()) {
+        return at;
+      } else if (at.outerColumns != null && !aggregate) {
+        return null;
+      }
+    }
+    return null;
+  }
+
+  private static Expr operator(String name, List<Expr> operands, Span span, Scope scope) {
+    boolean nullSafe = name.equals("<=>") && scope.context.has(Capability.HIVE_QUERIES);
+    Comparison comparison = nullSafe ? Comparison.NOT_DISTINCT : comparison(name);
+    if (comparison != null && operands.size() == 2) {
+      return new Expr.Compare(comparison, operands.get(0), operands.get(1), span);
+    }
+    return switch (name) {
+      case "not" -> new Expr.Not(operands.get(0), span);
+      case "is null" -> new Expr.IsNull(operands.get(0), false, span);
+      case "is not null" -> new Expr.IsNull(operands.get(0), true, span);
+      case "between", "not between" ->
+          new Expr.Between(
+              operands.get(0), operands.get(1), operands.get(2), name.startsWith("not"), span);
+      case "(+)" -> marked(operands.get(0), span, scope.context);
+      default ->
+          name.startsWith("not ")
+              ? new Expr.Not(plain(name.substring("not ".length()), operands, span, scope), span)
+              : plain(name, operands, span, scope);
+    };
+  }
+
+  private static Expr marked(Expr operand, Span span, Context context) {
+    if (context.plusMarks == null) {
+      throw new BindException(span, "(+) marks an outer join only in WHERE");
+    }
+    context.plusMarks.add(operand);
+    return operand;
+  }
+
+  private static Expr plain(String name, List<Expr> arguments, Span span, Scope scope) {
+    SqlType type = Types.call(name, Functions.of(name), arguments, scope.context.dialect);
+    return new Expr.Call(name, arguments, type, span);
+  }
+
+  private static Expr function(
+      Expression.Call call, FunctionTraits traits, Span span, Scope scope) {
+    String name = call.name();
+    if (name.equals("array")
+        && call.arguments().size() == 1
+        && call.arguments().get(0) instanceof Expression.Subquery subquery) {
+      return ExpressionBinder.subquery(
+          Expr.Subquery.Kind.ARRAY, null, null, subquery.query(), span, scope);
+    }
+    List<Expr> arguments = arguments(call, scope);
+    SqlType type =
+        name.equals("struct")
+            ? structType(call, arguments)
+            : Types.call(name, traits, arguments, scope.context.dialect);
+    Modifiers modifiers = call.modifiers();
+    if (modifiers != null) {
+      // No SELECT computes it, as in PIVOT or MEASURES, but it still reads all of these.
+      addKeysAndFilter(modifiers, arguments, scope);
+      Window over = modifiers.over();
+      if (over != null) {
+        arguments.addAll(ExpressionBinder.bind(over.partitionBy(), scope));
+        addKeys(over.orderBy(), arguments, scope);
+      }
+    }
+    return new Expr.Call(name, arguments, type, span);
+  }
+
+  private static SqlType structType(Expression.Call call, List<Expr> arguments) {
+    List<SqlType.Field> fields = new ArrayList<>(arguments.size());
+    for (int i = 0; i < arguments.size(); i++) {
+      Expression argument = call.arguments().get(i);
+      Identifier name =
+          argument instanceof Expression.Named named ? named.name() : OutputNames.own(argument);
+      String unnamed = argument instanceof Expression.Star ? "*" : "_field_" + (i + 1);
+      fields.add(new SqlType.Field(name == null ? unnamed : name.text(), arguments.get(i).type()));
+    }
+    return Types.struct(fields);
+  }
+
+  private static List<Expr> arguments(Expression.Call call, Scope scope) {
+    boolean countsRows =
+        call.arguments().size() == 1
+            && call.arguments().get(0) instanceof Expression.Star star
+            && star.qualifier() == null
+            && call.name().endsWith("count");
+    return countsRows ? new ArrayList<>(0) : ExpressionBinder.bind(call.arguments(), scope);
+  }
+
+  private static void addKeysAndFilter(Modifiers modifiers, List<Expr> arguments, Scope scope) {
+    addKeys(modifiers.orderBy(), arguments, scope);
+    if (modifiers.filter() != null) {
+      arguments.add(ExpressionBinder.bind(modifiers.filter(), scope));
+    }
+  }
+
+  private static void addKeys(
+      List<dev.sqlwright.syntax.tree.SortKey> keys, List<Expr> arguments, Scope scope) {
+    for (SortKey key : ExpressionBinder.sortKeys(keys, scope)) {
+      arguments.add(key.value());
+    }
+  }
+
+  private static Expr aggregate(
+      Expression.Call call,
+      FunctionTraits traits,
+      Span span,
+      Scope scope,
+      Scope owner,
+      Selection selection) {
+    Modifiers modifiers = call.modifiers();
+    Scope inside = scope.reach(owner, List.of()) ? owner : scope;
+    selection.aggregateDepth++;
+    List<Expr> arguments = arguments(call, inside);
+    Expr filter =
+        modifiers == null ? null : ExpressionBinder.bindIfPresent(modifiers.filter(), inside);
+    List<SortKey> order =
+        modifiers == null ? List.of() : ExpressionBinder.sortKeys(modifiers.orderBy(), inside);
+    selection.aggregateDepth--;
+
+    Context context = scope.context;
+    Column column =
+        context.column(call.name(), Types.call(call.name(), traits, arguments, context.dialect));
+    boolean distinct = modifiers != null && modifiers.distinct();
+    selection.add(
+        new Relation.Aggregate.Call(column, call.name(), arguments, distinct, filter, order, span));
+    scope.reach(owner, List.of(column));
+    return new Expr.ColumnRef(column, span);
+  }
+
+  private static Expr window(
+      Expression.Call call,
+      Modifiers modifiers,
+      Window over,
+      FunctionTraits traits,
+      Span span,
+      Scope scope,
+      Selection selection) {
+    Context context = scope.context;
+    selection.windowDepth++;
+    List<Expr> arguments = arguments(call, scope);
+    SqlType type = Types.call(call.name(), traits, arguments, context.dialect);
+    addKeysAndFilter(modifiers, arguments, scope);
+    Window window = selection.resolve(over);
+    List<Expr> partitionBy = ExpressionBinder.bind(window.partitionBy(), scope);
+    List<SortKey> order = ExpressionBinder.sortKeys(window.orderBy(), scope);
+    selection.windowDepth--;
+
+    Column column = context.column(call.name(), type);
+    Span frame = window.frame() == null ? null : context.span(window.frame());
+    selection.add(
+        new Relation.Window.Call(column, call.name(), arguments, partitionBy, order, frame, span));
+    return new Expr.ColumnRef(column, span);
+  }
+}

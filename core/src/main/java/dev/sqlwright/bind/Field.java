@@ -1,0 +1,116 @@
+package dev.sqlwright.bind;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.text.Span;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A name that a FROM item offers, or its rest column. */
+final class Field {
+  final String name;
+  final String key;
+
+  /** The one column that it is, or those that it may be when {@link #uncertain}. */
+  List<Column> columns;
+
+  boolean uncertain;
+  @Nullable Opening opening;
+
+  /** False for a key that USING merged, which only a qualified name still reaches. */
+  boolean unqualified = true;
+
+  boolean inStar = true;
+
+  /** Whether it is an unnested element, from which a path in FROM may start. */
+  boolean element;
+
+  /** The place of its input in the scope. */
+  int place;
+
+  private Field(String name, List<Column> columns) {
+    this.name = name;
+    this.key = Context.key(name);
+    this.columns = columns;
+  }
+
+  static Field of(String name, Column column) {
+    return new Field(name, List.of(column));
+  }
+
+  static Field of(Column column, Context context) {
+    Field field = of(column.name(), column);
+    if (column.isRest()) {
+      field.opening = context.opening(column);
+    }
+    return field;
+  }
+
+  static List<Field> of(List<Column> columns, Context context) {
+    List<Field> fields = new ArrayList<>(columns.size());
+    for (Column column : columns) {
+      fields.add(of(column, context));
+    }
+    return fields;
+  }
+
+  /** One of several columns, or something behind a rest column. */
+  static Field among(String name, List<Column> candidates) {
+    Field field = new Field(name, candidates);
+    field.uncertain = true;
+    return field;
+  }
+
+  /** A name for whatever a bound name stands for. */
+  static Field reading(String name, Expr value) {
+    return Exprs.likely(value) instanceof Expr.ColumnRef ref
+        ? of(name, ref.column())
+        : among(name, List.copyOf(Exprs.columns(value)));
+  }
+
+  Field named(String newName) {
+    Field copy = new Field(newName, columns);
+    copy.uncertain = uncertain;
+    copy.opening = opening;
+    return copy;
+  }
+
+  Column column() {
+    return columns.get(0);
+  }
+
+  Expr read(Span span) {
+    return uncertain
+        ? new Expr.Unresolved(name, columns, span)
+        : new Expr.ColumnRef(column(), span);
+  }
+
+  /** Applies a column list, which may name fewer columns than there are. */
+  static List<Field> renamed(List<Field> fields, List<String> names) {
+    if (names.isEmpty()) {
+      return fields;
+    }
+    List<Field> renamed = new ArrayList<>(fields.size());
+    int at = 0;
+    while (at < names.size() && at < fields.size() && fields.get(at).opening == null) {
+      renamed.add(fields.get(at).named(names.get(at)));
+      at++;
+    }
+    List<Field> others = fields.subList(at, fields.size());
+    if (at < names.size() && !others.isEmpty()) {
+      // A star hides the positions from here on.
+      List<Column> candidates = new ArrayList<>();
+      for (Field other : others) {
+        candidates.addAll(other.columns);
+        other.inStar = other.opening != null;
+      }
+      for (String name : names.subList(at, names.size())) {
+        renamed.add(among(name, candidates));
+      }
+    }
+    renamed.addAll(others);
+    return renamed;
+  }
+}

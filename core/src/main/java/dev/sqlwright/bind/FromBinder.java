@@ -1,0 +1,179 @@
+package dev.sqlwright.bind;
+
+import dev.sqlwright.bound.Query;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.TableReference;
+import dev.sqlwright.catalog.TableName;
+import dev.sqlwright.dialect.Capability;
+import dev.sqlwright.syntax.tree.Alias;
+import dev.sqlwright.syntax.tree.FromItem;
+import dev.sqlwright.syntax.tree.Identifier;
+import dev.sqlwright.text.Span;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Binds the items of a FROM clause and makes their names visible. */
+final class FromBinder {
+  private FromBinder() {}
+
+  static From bind(FromItem item, Scope scope) {
+    if (item instanceof FromItem.Table table) {
+      return table(table, false, scope);
+    } else if (item instanceof FromItem.Join join) {
+      return JoinBinder.bind(join, scope);
+    } else if (item instanceof FromItem.Derived derived) {
+      return derived(derived, scope);
+    } else if (item instanceof FromItem.Function function) {
+      return TableFunctions.bind(function, scope);
+    } else if (item instanceof FromItem.Files files) {
+      return TableFunctions.files(files, scope);
+    } else if (item instanceof FromItem.Piped piped) {
+      return piped(piped, scope);
+    } else if (item instanceof FromItem.Aliased aliased) {
+      return aliased(aliased, scope);
+    } else if (item instanceof FromItem.Sampled sampled) {
+      return sampled.input() instanceof FromItem.Table table
+          ? table(table, true, scope)
+          : Reshapes.sample(sampled, scope);
+    } else if (item instanceof FromItem.Pivot pivot) {
+      return Reshapes.pivot(pivot, scope);
+    } else if (item instanceof FromItem.Unpivot unpivot) {
+      return Reshapes.unpivot(unpivot, scope);
+    }
+    return Reshapes.matchRecognize((FromItem.MatchRecognize) item, scope);
+  }
+
+  private static From table(FromItem.Table item, boolean sampled, Scope scope) {
+    Context context = scope.context;
+    List<Identifier> parts = item.name().parts();
+    TableReference reference = reference(item, sampled, context);
+    Cte cte = parts.size() == 1 ? Cte.find(parts.get(0), scope) : null;
+    if (cte != null) {
+      return named(cte.read(reference, scope), item, reference, scope);
+    }
+    ScriptState.Found found = find(reference.written(), reference.span(), context);
+    if (!found.known() && isPath(item, scope)) {
+      return TableFunctions.path(item, scope);
+    }
+    if (parts.size() > 1) {
+      context.schemas.add(parts.get(0).lower());
+    }
+    return named(context.views.read(found, reference), item, reference, scope);
+  }
+
+  /** The table that a statement writes, which is never replaced by a view's definition. */
+  static From target(FromItem.Table item, Scope scope) {
+    Context context = scope.context;
+    TableReference reference = reference(item, false, context);
+    ScriptState.Found found = find(reference.written(), reference.span(), context);
+    if (item.name().parts().size() > 1) {
+      context.schemas.add(item.name().parts().get(0).lower());
+    }
+    return named(context.views.scan(found, reference), item, reference, scope);
+  }
+
+  static ScriptState.Found find(TableName written, Span span, Context context) {
+    return context.state.find(written, context.views.current(), span);
+  }
+
+  private static TableReference reference(FromItem.Table item, boolean sampled, Context context) {
+    Alias alias = item.alias();
+    boolean only = item.start() < item.name().start();
+    return new TableReference(
+        context.tableName(item.name()),
+        context.span(item.name()),
+        alias == null ? null : context.label(alias.name()),
+        alias == null ? List.of() : context.labels(alias.columns()),
+        new ArrayList<>(0),
+        !sampled && !context.locking && !only && !item.versioned());
+  }
+
+  private static From named(Read read, FromItem.Table item, TableReference reference, Scope scope) {
+    Context context = scope.context;
+    Input input = Input.aliased(item.alias(), item.name().last().lower(), read.fields(), context);
+    input.qualifiers = reference.qualifiers();
+    TableName actual = reference.written();
+    if (read.relation() instanceof Relation.Scan scan) {
+      actual = scan.table().name();
+      input.scan = scan;
+    }
+    if (item.alias() == null) {
+      input.tables = List.of(reference.written(), actual);
+    }
+    return From.of(read.relation(), input, scope, context.span(item));
+  }
+
+  /** Whether {@code c.items} is an array in the FROM item {@code c}, and not a table. */
+  private static boolean isPath(FromItem.Table item, Scope scope) {
+    Context context = scope.context;
+    List<Identifier> parts = item.name().parts();
+    Identifier first = parts.get(0);
+    if (parts.size() < 2 || !context.has(Capability.PATHS_IN_FROM)) {
+      return false;
+    }
+    boolean likeTable =
+        context.schemas.contains(first.lower())
+            || (first.quoted() && context.has(Capability.DASHED_TABLE_NAMES));
+    if (likeTable && item.position() == null) {
+      return false;
+    }
+    for (Scope at = scope; at != null; at = at.parent) {
+      for (Input input : at.inputsNamed(first.lower())) {
+        if (!input.rests.isEmpty() || !input.named(parts.get(1).lower()).isEmpty()) {
+          return true;
+        }
+      }
+      if (at.elements.contains(first.lower())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static From derived(FromItem.Derived item, Scope scope) {
+    Context context = scope.context;
+    Alias alias = item.alias();
+    Scope boundary = Scope.boundary(context, item.lateral() ? scope : scope.parent);
+    Query query = QueryBinder.bind(item.query(), boundary);
+    Relation derived =
+        new Relation.Derived(
+            alias == null ? null : context.label(alias.name()),
+            alias == null ? List.of() : context.labels(alias.columns()),
+            query,
+            boundary.outerColumns(),
+            context.span(item));
+    Input input = Input.aliased(alias, null, Field.of(query.columns(), context), context);
+    return From.of(derived, input, scope, derived.span());
+  }
+
+  private static From piped(FromItem.Piped item, Scope scope) {
+    Context context = scope.context;
+    Scope boundary = Scope.boundary(context, scope.parent);
+    Query query = QueryBinder.bind(item.query(), boundary);
+    List<String> names = new ArrayList<>();
+    for (Identifier qualifier : item.qualifiers()) {
+      names.add(qualifier.lower());
+    }
+    Relation derived =
+        new Relation.Derived(null, List.of(), query, boundary.outerColumns(), context.span(item));
+    Input input = new Input(names, Field.of(query.columns(), context));
+    return From.of(derived, input, scope, derived.span());
+  }
+
+  private static From aliased(FromItem.Aliased item, Scope scope) {
+    From inner = bind(item.input(), scope.sibling());
+    Input input = Input.aliased(item.alias(), null, starFields(inner), scope.context);
+    return From.of(inner.relation(), input, scope, scope.context.span(item));
+  }
+
+  /** Fresh fields for what a star over {@code from} gives. */
+  static List<Field> starFields(From from) {
+    List<Field> fields = new ArrayList<>(from.fields().size());
+    for (Field field : from.fields()) {
+      if (field.unqualified && field.inStar) {
+        fields.add(field.named(field.name));
+      }
+    }
+    return fields;
+  }
+}

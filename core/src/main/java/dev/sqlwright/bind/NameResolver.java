@@ -1,0 +1,448 @@
+package dev.sqlwright.bind;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.dialect.Capability;
+import dev.sqlwright.syntax.tree.Expression;
+import dev.sqlwright.syntax.tree.Identifier;
+import dev.sqlwright.text.Diagnostic;
+import dev.sqlwright.text.Nearest;
+import dev.sqlwright.text.Span;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what a name in an expression means, from the innermost scope outward. */
+final class NameResolver {
+  private static final int HINTED_ERRORS = 5;
+
+  private final Scope scope;
+  private final Context context;
+  private final Span span;
+
+  private NameResolver(Scope scope, Span span) {
+    this.scope = scope;
+    this.context = scope.context;
+    this.span = span;
+  }
+
+  static Expr resolve(Expression.ColumnRef ref, Scope scope) {
+    NameResolver resolver = new NameResolver(scope, scope.context.span(ref));
+    List<Identifier> parts = ref.parts();
+    Expr found =
+        parts.size() == 1
+            ? resolver.simple(parts.get(0), ref.variable())
+            : resolver.dotted(parts, ref.variable());
+    return found != null ? found : resolver.unknown(parts);
+  }
+
+  /** A USING key among the visible inputs of {@code scope} itself. */
+  static Expr joinKey(Identifier name, Span span, Scope scope) {
+    NameResolver resolver = new NameResolver(scope, span);
+    List<Field> fields = scope.fieldsNamed(name.lower());
+    Expr found =
+        fields.isEmpty()
+            ? resolver.behind(scope.rests(), name, true)
+            : resolver.oneOf(fields, name, false);
+    return found != null ? found : resolver.unknown(List.of(name));
+  }
+
+  /** The column of one input, or null if it has none of that name. */
+  static @Nullable Expr columnOf(Input input, Identifier name, Scope scope) {
+    return new NameResolver(scope, scope.context.span(name)).in(input, name);
+  }
+
+  /** The input that the whole of {@code qualifier} names, with the scope that holds it. */
+  record Qualified(Input input, Scope owner) {}
+
+  static @Nullable Qualified input(List<Identifier> qualifier, Scope scope) {
+    for (Scope at = scope; at != null; at = at.parent) {
+      Input input = inputAt(at, qualifier);
+      if (input != null) {
+        noteQualifier(input, qualifier, scope.context);
+        return new Qualified(input, at);
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable Input inputAt(Scope at, List<Identifier> qualifier) {
+    List<Input> named = at.inputsNamed(qualifier.get(qualifier.size() - 1).lower());
+    for (int i = named.size() - 1; i >= 0; i--) {
+      if (qualifier.size() == 1 || named.get(i).isTable(qualifier)) {
+        return named.get(i);
+      }
+    }
+    return null;
+  }
+
+  private static void noteQualifier(Input input, List<Identifier> qualifier, Context context) {
+    if (qualifier.size() > 1 && input.qualifiers != null) {
+      int end = qualifier.get(qualifier.size() - 1).end();
+      input.qualifiers.add(context.span(qualifier.get(0).start(), end));
+    }
+  }
+
+  private @Nullable Expr simple(Identifier name, boolean variable) {
+    for (Scope at = scope; at != null; at = at.parent) {
+      if (isLambdaParameter(at, name)) {
+        return new Expr.Parameter(name.text(), span);
+      }
+      Expr found = simpleAt(at, name, variable);
+      if (found != null) {
+        return found;
+      }
+    }
+    if (variable) {
+      return new Expr.Parameter(name.text(), span);
+    }
+    return lastResort(name);
+  }
+
+  private @Nullable Expr simpleAt(Scope at, Identifier name, boolean variable) {
+    Selection selection = at.selection;
+    List<Field> known = at.fieldsNamed(name.lower());
+    if (selection != null && isLocal(at)) {
+      Expr alias = selection.alias(name, span, known, !variable && !at.rests().isEmpty());
+      if (alias != null) {
+        return alias;
+      }
+    }
+    if (!known.isEmpty()) {
+      return from(at, oneOf(known, name, true));
+    }
+    if (variable || at.inputs.isEmpty()) {
+      return null;
+    }
+    Expr row = wholeRow(at, name);
+    if (row != null) {
+      return from(at, row);
+    }
+    Expr pseudo = PseudoColumns.find(at, context.label(name), span);
+    return pseudo != null ? from(at, pseudo) : discovered(at, name);
+  }
+
+  /** Whether no subquery lies between here and {@code at}. */
+  private boolean isLocal(Scope at) {
+    return scope == at || !scope.reach(at, List.of());
+  }
+
+  private static boolean isLambdaParameter(Scope at, Identifier name) {
+    if (at.lambdaParameters != null) {
+      for (Identifier parameter : at.lambdaParameters) {
+        if (parameter.lower().equals(name.lower())) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private @Nullable Expr wholeRow(Scope at, Identifier name) {
+    List<Input> named = at.inputsNamed(name.lower());
+    if (named.isEmpty() || !context.has(Capability.ROW_VALUES)) {
+      return null;
+    }
+    Input input = named.get(0);
+    boolean mayBeColumn = !input.tables.isEmpty() && !at.rests().isEmpty();
+    return mayBeColumn && !context.has(Capability.ALIASES_HIDE_COLUMNS)
+        ? null
+        : Stars.row(input.fields, span);
+  }
+
+  /** A name that no input of {@code at} is known to have, though some may. */
+  private @Nullable Expr discovered(Scope at, Identifier name) {
+    List<Field> rests = at.rests();
+    if (rests.isEmpty()) {
+      return null;
+    }
+    Selection selection = at.selection;
+    // Every use of a name in one SELECT must read alike, whatever is proved in between.
+    Expr.Unresolved earlier = selection == null ? null : selection.undecided.get(name.lower());
+    if (earlier != null) {
+      return from(at, new Expr.Unresolved(earlier.name(), earlier.candidates(), span));
+    }
+    List<Field> proved = new ArrayList<>(1);
+    List<Field> likely = new ArrayList<>(rests.size());
+    for (Field rest : rests) {
+      Opening opening = Objects.requireNonNull(rest.opening);
+      if (opening.isProved(name.lower())) {
+        proved.add(rest);
+      } else if (!opening.doubtful) {
+        likely.add(rest);
+      }
+    }
+    Outside outside = proved.isEmpty() ? outside(at, name) : Outside.NO;
+    if (proved.isEmpty() && likely.isEmpty() && outside == Outside.KNOWN) {
+      return null;
+    }
+    List<Field> owners = !proved.isEmpty() ? proved : likely.isEmpty() ? rests : likely;
+    boolean certain = !proved.isEmpty() || (outside == Outside.NO && owners.size() == rests.size());
+    Expr found = behind(owners, name, certain);
+    if (found == null) {
+      return null;
+    }
+    if (selection != null && isLocal(at)) {
+      selection.sawColumn(name.lower(), found);
+    }
+    Expr value = from(at, found);
+    return certain || found instanceof Expr.Unresolved ? value : new Expr.Assumed(value, span);
+  }
+
+  private enum Outside {
+    NO,
+    POSSIBLE,
+    KNOWN
+  }
+
+  /** Whether a scope around {@code at} could own the name. */
+  private static Outside outside(Scope at, Identifier name) {
+    Outside answer = Outside.NO;
+    for (Scope outer = at.parent; outer != null; outer = outer.parent) {
+      if (!outer.fieldsNamed(name.lower()).isEmpty()) {
+        return Outside.KNOWN;
+      }
+      for (Field rest : outer.rests()) {
+        if (Objects.requireNonNull(rest.opening).isProved(name.lower())) {
+          return Outside.KNOWN;
+        }
+        answer = Outside.POSSIBLE;
+      }
+    }
+    return answer;
+  }
+
+  private @Nullable Expr behind(List<Field> rests, Identifier name, boolean prove) {
+    String label = context.label(name);
+    List<Column> candidates = new ArrayList<>(rests.size());
+    Opening owner = null;
+    for (Field rest : rests) {
+      Opening opening = Objects.requireNonNull(rest.opening);
+      Column column = opening.find(label);
+      if (column != null && opening.isProved(name.lower()) && prove) {
+        return new Expr.ColumnRef(column, span);
+      } else if (column != null) {
+        candidates.add(column);
+        owner = opening;
+      }
+    }
+    if (owner == null) {
+      return null;
+    } else if (candidates.size() > 1) {
+      return new Expr.Unresolved(label, candidates, span);
+    }
+    if (prove) {
+      owner.prove(name.lower());
+    }
+    return new Expr.ColumnRef(candidates.get(0), span);
+  }
+
+  /** Readings that only some engines allow, tried when no other exists. */
+  private @Nullable Expr lastResort(Identifier name) {
+    for (Scope at = scope; at != null; at = at.parent) {
+      if (at.firstVisible > 0) {
+        int first = at.firstVisible;
+        at.firstVisible = 0;
+        Expr found = simpleAt(at, name, false);
+        at.firstVisible = first;
+        if (found != null) {
+          return found;
+        }
+      }
+      Expr alias = at.selection == null ? null : at.selection.aliasFromSubquery(name);
+      if (alias != null && !isLocal(at)) {
+        return from(at, alias);
+      }
+      Expr numbered = at.inputs.size() == 1 ? numbered(at.inputs.get(0), name) : null;
+      if (numbered != null) {
+        return from(at, numbered);
+      }
+    }
+    return null;
+  }
+
+  /** {@code $2}, the second column. */
+  private @Nullable Expr numbered(Input input, Identifier name) {
+    int position = name.text().startsWith("$") ? Positions.parse(name.text().substring(1)) : 0;
+    return position < 1 || position > input.fields.size()
+        ? null
+        : input.fields.get(position - 1).read(span);
+  }
+
+  private @Nullable Expr dotted(List<Identifier> parts, boolean variable) {
+    Identifier first = parts.get(0);
+    boolean namesInput = false;
+    for (Scope at = scope; at != null; at = at.parent) {
+      if (isLambdaParameter(at, first)) {
+        return path(new Expr.Parameter(first.text(), context.span(first)), parts, 1);
+      }
+      for (int length = 1; length < parts.size() && !at.inputs.isEmpty(); length++) {
+        // In "sales.sales.id" the first part is the schema, though the table has that name too.
+        boolean longer = length + 1 < parts.size() && namesTable(at, parts, length + 1);
+        Input input = longer ? null : inputAt(at, parts.subList(0, length));
+        Expr found = input == null ? null : qualified(at, input, parts, length);
+        if (found != null) {
+          return found;
+        }
+        namesInput |= input != null;
+      }
+      List<Field> known = at.fieldsNamed(first.lower());
+      if (!known.isEmpty() && mayHaveFields(known.get(0)) && !namesOuterInput(at, known, first)) {
+        return path(from(at, upTo(first).oneOf(known, first, true)), parts, 1);
+      }
+    }
+    if (variable) {
+      return path(new Expr.Parameter(first.text(), context.span(first)), parts, 1);
+    }
+    for (Input input : scope.inputs) {
+      Expr found = input.anyQualifier ? in(input, parts.get(parts.size() - 1)) : null;
+      if (found != null) {
+        return found;
+      }
+    }
+    Expr base =
+        namesInput || !context.has(Capability.DOTTED_FIELDS)
+            ? null
+            : upTo(first).simple(first, false);
+    return base == null ? null : path(base, parts, 1);
+  }
+
+  private static boolean namesTable(Scope at, List<Identifier> parts, int length) {
+    Input input = inputAt(at, parts.subList(0, length));
+    return input != null && input.tables.get(input.tables.size() - 1).parts().size() >= length;
+  }
+
+  private boolean mayHaveFields(Field field) {
+    return context.has(Capability.DOTTED_FIELDS)
+        && (field.uncertain || Types.mayHaveFields(field.column().type()));
+  }
+
+  /** In {@code o.id}, an outer table {@code o} is likelier than an inner column {@code o}. */
+  private static boolean namesOuterInput(Scope at, List<Field> known, Identifier first) {
+    if (known.get(0).element) {
+      return false;
+    }
+    for (Scope outer = at.parent; outer != null; outer = outer.parent) {
+      if (!outer.inputsNamed(first.lower()).isEmpty()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private @Nullable Expr qualified(Scope at, Input input, List<Identifier> parts, int length) {
+    Identifier name = parts.get(length);
+    Expr column = (length + 1 == parts.size() ? this : upTo(name)).in(input, name);
+    if (column == null) {
+      return null;
+    }
+    noteQualifier(input, parts.subList(0, length), context);
+    return path(from(at, column), parts, length + 1);
+  }
+
+  /** A resolver for the beginning of the name, up to and including {@code last}. */
+  private NameResolver upTo(Identifier last) {
+    return new NameResolver(scope, context.span(span.start(), last.end()));
+  }
+
+  private @Nullable Expr in(Input input, Identifier name) {
+    List<Field> fields = input.named(name.lower());
+    if (!fields.isEmpty()) {
+      return oneOf(fields, name, input.names.size() == 1 && !input.anyQualifier);
+    }
+    Column pseudo = PseudoColumns.find(input, context.label(name), context);
+    if (pseudo != null) {
+      return new Expr.ColumnRef(pseudo, span);
+    }
+    return input.rests.isEmpty() ? numbered(input, name) : behind(input.rests, name, true);
+  }
+
+  private Expr path(Expr base, List<Identifier> parts, int from) {
+    Expr value = base;
+    for (Identifier part : parts.subList(from, parts.size())) {
+      value =
+          field(value, part.lower(), context.span(part), context.span(span.start(), part.end()));
+    }
+    return value;
+  }
+
+  static Expr field(Expr base, String name, Span nameSpan, Span whole) {
+    List<Expr> arguments = List.of(base, new Expr.Keyword(name, nameSpan));
+    return new Expr.Call(".", arguments, Types.field(base.type(), name), whole);
+  }
+
+  private Expr oneOf(List<Field> fields, Identifier name, boolean reportAmbiguity) {
+    if (fields.size() == 1) {
+      return fields.get(0).read(span);
+    }
+    String label = context.label(name);
+    Set<Column> candidates = new LinkedHashSet<>();
+    List<Field> exact = new ArrayList<>(1);
+    for (Field field : fields) {
+      candidates.addAll(field.columns);
+      if (field.name.equals(label)) {
+        exact.add(field);
+      }
+    }
+    if (exact.size() == 1 && context.has(Capability.CASE_SENSITIVE_QUOTED_NAMES)) {
+      return exact.get(0).read(span);
+    }
+    if (reportAmbiguity) {
+      context.unresolved.add(
+          new Diagnostic(
+              span,
+              "column " + name.text() + " is ambiguous: more than one input has it",
+              "qualify it with its table's name or alias"));
+    }
+    return new Expr.Unresolved(label, List.copyOf(candidates), span);
+  }
+
+  /** Accounts for reading {@code value}, which belongs to {@code owner}, from here. */
+  private Expr from(Scope owner, Expr value) {
+    if (isLocal(owner)) {
+      return value;
+    }
+    Expr seen = owner.selection == null ? value : owner.selection.seenFromSubquery(value);
+    scope.reach(owner, Exprs.columns(seen));
+    return seen;
+  }
+
+  private Expr unknown(List<Identifier> parts) {
+    Identifier name = parts.get(parts.size() - 1);
+    for (Scope at = scope; at != null; at = at.parent) {
+      if (at.variables) {
+        return new Expr.Parameter(span.text(), span);
+      }
+    }
+    Qualified qualified =
+        parts.size() == 1 ? null : input(parts.subList(0, parts.size() - 1), scope);
+    String message;
+    if (parts.size() > 1 && qualified == null) {
+      message = "no table or alias in FROM is named " + parts.get(parts.size() - 2).text();
+    } else {
+      List<Input> inputs = qualified == null ? scope.inputs : List.of(qualified.input());
+      message = "column " + span.excerpt(80) + " does not exist" + hint(name, inputs);
+    }
+    context.unresolved.add(new Diagnostic(span, message));
+    return new Expr.Unresolved(context.label(name), List.of(), span);
+  }
+
+  private String hint(Identifier name, List<Input> inputs) {
+    if (context.unresolved.size() >= HINTED_ERRORS) {
+      return "";
+    }
+    Set<String> known = new LinkedHashSet<>();
+    for (Input input : inputs) {
+      for (Field field : input.fields) {
+        if (field.opening == null) {
+          known.add(field.name);
+        }
+      }
+    }
+    return Nearest.hint(name.text(), known);
+  }
+}

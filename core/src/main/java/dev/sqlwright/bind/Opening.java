@@ -1,0 +1,51 @@
+package dev.sqlwright.bind;
+
+import dev.sqlwright.bound.Column;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds columns behind a rest column. The first request for a name adds a column to the operator
+ * that owns the rest column, and to each operator beneath it.
+ */
+final class Opening {
+  interface Finder {
+    /** Null when the name cannot be there, as after {@code * EXCEPT (name)}. */
+    @Nullable Column add(String name);
+  }
+
+  /** Whether there may be no columns here at all: the fields of what may not be a struct. */
+  final boolean doubtful;
+
+  private final Finder finder;
+  private final Map<String, Optional<Column>> found = new HashMap<>();
+  private final Set<String> proved = new HashSet<>();
+
+  Opening(boolean doubtful, Finder finder) {
+    this.doubtful = doubtful;
+    this.finder = finder;
+  }
+
+  @Nullable Column find(String name) {
+    String key = Context.key(name);
+    Optional<Column> column = found.get(key);
+    if (column == null) {
+      column = Optional.ofNullable(finder.add(name));
+      found.put(key, column);
+    }
+    return column.orElse(null);
+  }
+
+  /** Notes that the statement would be invalid if the column were not here. */
+  void prove(String key) {
+    proved.add(key);
+  }
+
+  boolean isProved(String key) {
+    return proved.contains(key);
+  }
+}

@@ -1,0 +1,72 @@
+package dev.sqlwright.bind;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.catalog.SqlType;
+import dev.sqlwright.catalog.Table;
+import dev.sqlwright.text.Span;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Columns that an engine adds to tables, and that no catalog lists. */
+final class PseudoColumns {
+  private static final String TABLE_SUFFIX = "_table_suffix";
+
+  private PseudoColumns() {}
+
+  static @Nullable Column find(Input input, String name, Context context) {
+    Relation.Scan scan = input.scan;
+    if (scan == null || !isPseudo(Context.key(name)) || !mayHave(scan.table(), name)) {
+      return null;
+    }
+    for (Column column : scan.columns()) {
+      if (column.name().equalsIgnoreCase(name)) {
+        return column;
+      }
+    }
+    return Read.append(scan.columns(), context.column(name, type(name)));
+  }
+
+  /** An unqualified pseudo-column of one of the scope's tables. */
+  static @Nullable Expr find(Scope scope, String name, Span span) {
+    String key = Context.key(name);
+    if (!isPseudo(key)) {
+      return null;
+    }
+    List<Column> candidates = new ArrayList<>(1);
+    for (Input input : scope.inputs) {
+      Column column = find(input, name, scope.context);
+      if (column != null) {
+        candidates.add(column);
+      }
+    }
+    if (candidates.size() > 1) {
+      return new Expr.Unresolved(name, candidates, span);
+    }
+    return candidates.isEmpty() ? null : new Expr.ColumnRef(candidates.get(0), span);
+  }
+
+  private static boolean mayHave(Table table, String name) {
+    return !Context.key(name).equals(TABLE_SUFFIX) || table.name().table().endsWith("*");
+  }
+
+  private static SqlType type(String name) {
+    return switch (Context.key(name)) {
+      case "_partitiontime" -> Types.of(SqlType.Kind.TIMESTAMP);
+      case "_partitiondate" -> Types.of(SqlType.Kind.DATE);
+      case TABLE_SUFFIX -> Types.of(SqlType.Kind.VARCHAR);
+      default -> SqlType.UNKNOWN;
+    };
+  }
+
+  private static boolean isPseudo(String key) {
+    return switch (key) {
+      case "_partitiontime", "_partitiondate", TABLE_SUFFIX, "_file_name", "_metadata" -> true;
+      case "$path", "$size", "$spectrum_oid", "$file_size", "$file_modified_time" -> true;
+      case "$bucket", "$partition", "ctid", "tableoid" -> true;
+      default -> key.startsWith("metadata$");
+    };
+  }
+}

@@ -1,0 +1,76 @@
+package dev.sqlwright.bind;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Definition;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.TableReference;
+import dev.sqlwright.catalog.SqlType;
+import dev.sqlwright.catalog.Table;
+import dev.sqlwright.catalog.TableColumn;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A table, view or CTE in FROM, with the names it offers before any alias applies. */
+record Read(Relation relation, List<Field> fields) {
+  /** One use of a CTE or view, with columns of its own. */
+  static Read of(Definition definition, TableReference reference, Context context) {
+    List<Column> sources = definition.body().columns();
+    List<String> names = definition.columnNames();
+    int leading = Positions.leading(sources);
+    List<Relation.Renamed> outputs = new ArrayList<>(sources.size());
+    List<Field> fields = new ArrayList<>(sources.size());
+    for (Column source : sources) {
+      int at = outputs.size();
+      Column column =
+          source.isRest()
+              ? context.rest(behind(context.opening(source), outputs, context))
+              : context.column(
+                  at < leading && at < names.size() ? names.get(at) : source.name(), source.type());
+      outputs.add(new Relation.Renamed(column, source));
+      fields.add(Field.of(column, context));
+    }
+    return new Read(
+        new Relation.Use(definition, outputs, reference),
+        names.size() > leading ? Field.renamed(fields, names) : fields);
+  }
+
+  private static Opening behind(Opening body, List<Relation.Renamed> outputs, Context context) {
+    return new Opening(
+        body.doubtful,
+        name -> {
+          Column source = body.find(name);
+          if (source == null) {
+            return null;
+          }
+          Column column = context.column(source.name(), source.type());
+          outputs.add(new Relation.Renamed(column, source));
+          return column;
+        });
+  }
+
+  /** A scan. Unless the table lists all its columns, others are added as they are named. */
+  static Read of(Table table, boolean inCatalog, TableReference reference, Context context) {
+    List<Column> columns = new ArrayList<>(table.columns().size() + 1);
+    List<Field> fields = new ArrayList<>(table.columns().size() + 1);
+    for (TableColumn declared : table.columns()) {
+      Column column = context.column(declared.name(), declared.type());
+      columns.add(column);
+      fields.add(Field.of(declared.name(), column));
+    }
+    if (!table.columnsComplete()) {
+      context.partlyKnownTables |= !columns.isEmpty();
+      Column rest =
+          context.rest(
+              new Opening(false, name -> append(columns, context.column(name, SqlType.UNKNOWN))));
+      columns.add(rest);
+      // First, since the listed columns may stand anywhere.
+      fields.add(0, Field.of(rest, context));
+    }
+    return new Read(new Relation.Scan(table, inCatalog, columns, reference), fields);
+  }
+
+  static Column append(List<Column> columns, Column column) {
+    columns.add(column);
+    return column;
+  }
+}

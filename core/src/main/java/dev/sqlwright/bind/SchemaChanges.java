@@ -1,0 +1,209 @@
+package dev.sqlwright.bind;
+
+import dev.sqlwright.bind.ScriptState.Found;
+import dev.sqlwright.bind.StatementBinder.Outcome;
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Query;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.TableReference;
+import dev.sqlwright.bound.Write;
+import dev.sqlwright.catalog.Table;
+import dev.sqlwright.catalog.TableDefinitions;
+import dev.sqlwright.catalog.TableName;
+import dev.sqlwright.syntax.tree.Alteration;
+import dev.sqlwright.syntax.tree.Name;
+import dev.sqlwright.syntax.tree.Query.Into;
+import dev.sqlwright.syntax.tree.Statement;
+import dev.sqlwright.text.Span;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Binds the statements that make, rename, empty or drop tables and views. */
+final class SchemaChanges {
+  private final Scope scope;
+  private final Context context;
+  private final ScriptState state;
+
+  private SchemaChanges(Scope scope) {
+    this.scope = scope;
+    this.context = scope.context;
+    this.state = context.state;
+  }
+
+  /** Null for a statement of another kind. */
+  static @Nullable Outcome bind(Statement statement, Scope scope) {
+    SchemaChanges changes = new SchemaChanges(scope);
+    if (statement instanceof Statement.CreateTable create) {
+      return changes.createTable(create);
+    } else if (statement instanceof Statement.CreateView create) {
+      return changes.createView(create);
+    } else if (statement instanceof Statement.AlterTable alter) {
+      return changes.alter(alter);
+    } else if (statement instanceof Statement.Drop drop) {
+      changes.remove(Write.Kind.DROP, drop.names());
+      return Outcome.write(drop.view() ? "DROP VIEW" : "DROP TABLE", null);
+    } else if (statement instanceof Statement.Truncate truncate) {
+      changes.remove(Write.Kind.TRUNCATE, truncate.tables());
+      return Outcome.write("TRUNCATE", null);
+    }
+    return null;
+  }
+
+  static Outcome selectInto(Into into, Query query, Context context) {
+    SchemaChanges changes = new SchemaChanges(new Scope(context, null));
+    Table table = Table.named(changes.newName(into.table(), into.temporary()));
+    changes.createAs(
+        Write.Kind.CREATE_TABLE, table, into.table(), into.temporary(), query, List.of());
+    return Outcome.write("SELECT INTO", query);
+  }
+
+  private TableName newName(Name name, boolean temporary) {
+    TableName written = context.tableName(name);
+    return temporary ? written : state.nameFor(written);
+  }
+
+  private Outcome createTable(Statement.CreateTable create) {
+    Span span = context.span(create.name());
+    boolean temporary = create.temporary();
+    Table table =
+        Tables.renamed(
+            TableDefinitions.table(create, context.dialect, state.asCatalog(span)),
+            newName(create.name(), temporary));
+    if (create.query() != null) {
+      Query query = QueryBinder.bind(create.query(), scope);
+      List<String> names = context.labels(Tables.columnNames(create.definition()));
+      createAs(Write.Kind.CREATE_TABLE, table, create.name(), temporary, query, names);
+      return Outcome.write("CREATE TABLE AS", query);
+    }
+    if (create.cloneOf() != null) {
+      Read read = read(create.cloneOf());
+      table = Tables.withFields(table, read.fields());
+      copy(Write.Kind.CREATE_TABLE, read, table, temporary, span);
+    } else if (create.like().isEmpty()) {
+      write(Write.Kind.CREATE_TABLE, table, temporary, List.of(), null, span);
+    }
+    for (Name like : create.like()) {
+      // It takes the columns and none of the rows.
+      Relation model = read(like).relation();
+      Expr none = new Expr.Literal(Expr.Literal.Kind.NUMBER, "0", Types.number("0"), model.span());
+      Relation rows = new Relation.Limit(model, none, null, model.span());
+      write(Write.Kind.CREATE_TABLE, table, temporary, List.of(), rows, span);
+    }
+    if (!create.ifNotExists() || temporary || !state.find(table.name(), null, span).known()) {
+      state.define(table, temporary);
+    }
+    return Outcome.write("CREATE TABLE", null);
+  }
+
+  private Outcome createView(Statement.CreateView create) {
+    Query query = QueryBinder.bind(create.query(), scope);
+    Table view =
+        Tables.renamed(
+            TableDefinitions.view(create, context.dialect),
+            newName(create.name(), create.temporary()));
+    List<String> names = context.labels(Tables.columnNames(create.definition()));
+    createAs(Write.Kind.CREATE_VIEW, view, create.name(), create.temporary(), query, names);
+    return Outcome.write(create.materialized() ? "CREATE MATERIALIZED VIEW" : "CREATE VIEW", query);
+  }
+
+  private void createAs(
+      Write.Kind kind, Table bare, Name name, boolean temporary, Query query, List<String> names) {
+    List<Column> columns = query.columns();
+    List<Field> fields =
+        names.size() >= columns.size()
+            ? Positions.match(names, columns, context)
+            : Field.renamed(Field.of(columns, context), names);
+    Table table = Tables.withFields(bare, InsertBinder.distinctlyNamed(fields));
+    Assignments assignments = new Assignments(table);
+    assignments.add(fields, query.span());
+    write(kind, table, temporary, assignments.list(), query.root(), context.span(name));
+    state.define(table, temporary);
+  }
+
+  private void remove(Write.Kind kind, List<Name> names) {
+    for (Name name : names) {
+      Found found = InsertBinder.find(name, context);
+      write(kind, found.table(), found.temporary(), List.of(), null, context.span(name));
+      if (kind == Write.Kind.DROP) {
+        state.drop(found);
+      }
+    }
+  }
+
+  private Outcome alter(Statement.AlterTable alter) {
+    Found found = InsertBinder.find(alter.name(), context);
+    TableName name = found.table().name();
+    Span span = context.span(alter.name());
+    for (Alteration action : alter.actions()) {
+      if (action instanceof Alteration.RenameTo rename) {
+        TableName written = context.tableName(rename.name());
+        move(alter.name(), found, beside(name, written.parts()), context.span(rename.name()));
+      } else if (action instanceof Alteration.SetSchema set) {
+        List<String> parts = List.of(context.label(set.schema()), name.table());
+        move(alter.name(), found, beside(name, parts), span);
+      } else if (action instanceof Alteration.AppendFrom append) {
+        copy(Write.Kind.INSERT, read(append.table()), found.table(), found.temporary(), span);
+      } else if (action instanceof Alteration.SwapWith swap) {
+        swap(alter.name(), found, swap.table());
+      }
+    }
+    if (!context.writes.isEmpty()) {
+      return Outcome.write("ALTER TABLE", null);
+    }
+    if (found.known()) {
+      state.update(found, TableDefinitions.altered(found.table(), alter, context.dialect));
+    }
+    return Outcome.other("ALTER TABLE");
+  }
+
+  /** A new name takes the parts that it leaves out from the old one. */
+  private static TableName beside(TableName old, List<String> written) {
+    int missing = Math.max(0, old.parts().size() - written.size());
+    List<String> parts = new ArrayList<>(old.parts().subList(0, missing));
+    parts.addAll(written);
+    return new TableName(parts);
+  }
+
+  private void move(Name from, Found found, TableName to, Span span) {
+    Table moved = Tables.renamed(found.table(), to);
+    copy(Write.Kind.RENAME, read(from), moved, found.temporary(), span);
+    state.drop(found);
+    state.update(found, moved);
+  }
+
+  private void swap(Name name, Found found, Name otherName) {
+    Found other = InsertBinder.find(otherName, context);
+    Table first = Tables.renamed(other.table(), found.table().name());
+    Table second = Tables.renamed(found.table(), other.table().name());
+    copy(Write.Kind.RENAME, read(otherName), first, found.temporary(), context.span(name));
+    copy(Write.Kind.RENAME, read(name), second, other.temporary(), context.span(otherName));
+    state.update(other, first);
+    state.update(found, second);
+  }
+
+  private Read read(Name name) {
+    TableReference reference =
+        new TableReference(
+            context.tableName(name), context.span(name), null, List.of(), List.of(), true);
+    return context.views.scan(InsertBinder.find(name, context), reference);
+  }
+
+  /** A write of every column of {@code from}, under the same names. */
+  private void copy(Write.Kind kind, Read from, Table target, boolean temporary, Span span) {
+    Assignments assignments = new Assignments(target);
+    assignments.add(from.fields(), from.relation().span());
+    write(kind, target, temporary, assignments.list(), from.relation(), span);
+  }
+
+  private void write(
+      Write.Kind kind,
+      Table target,
+      boolean temporary,
+      List<Write.Assignment> columns,
+      @Nullable Relation rows,
+      Span span) {
+    context.writes.add(new Write(kind, target, temporary, columns, rows, null, List.of(), span));
+  }
+}

@@ -1,0 +1,162 @@
+package dev.sqlwright.bind;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.syntax.tree.Identifier;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The names that one level of a statement adds to those of the levels around it. */
+final class Scope {
+  final Context context;
+  final @Nullable Scope parent;
+  final List<Input> inputs = new ArrayList<>(2);
+
+  /** The inputs that an unqualified name may mean: an ON clause sees only its own join's. */
+  int firstVisible;
+
+  int lastVisible = Integer.MAX_VALUE;
+
+  /** On the edge of a subquery: collects the columns that it reads from outside. */
+  @Nullable Set<Column> outerColumns;
+
+  @Nullable Map<String, Cte> ctes;
+  @Nullable List<Identifier> lambdaParameters;
+
+  /** On the edge of a CTE's body: that CTE. */
+  @Nullable Cte defining;
+
+  /** The aliases of unnested elements, from which a path in FROM may start. */
+  final List<String> elements = new ArrayList<>(0);
+
+  /** Set once the FROM clause is bound. */
+  @Nullable Selection selection;
+
+  /** Whether a name that nothing owns is a variable, as in the expressions of a script. */
+  boolean variables;
+
+  private final List<Field> rests = new ArrayList<>(0);
+  private final List<Field> unindexed = new ArrayList<>();
+  private final Map<String, List<Input>> inputsByName = new HashMap<>();
+  private @Nullable FieldIndex index;
+
+  Scope(Context context, @Nullable Scope parent) {
+    this.context = context;
+    this.parent = parent;
+  }
+
+  Scope child() {
+    return new Scope(context, this);
+  }
+
+  /** A scope beside this one, which sees what lies around it but not its inputs. */
+  Scope sibling() {
+    return new Scope(context, parent);
+  }
+
+  /** The edge of a subquery inside {@code around}. */
+  static Scope boundary(Context context, @Nullable Scope around) {
+    Scope boundary = new Scope(context, around);
+    boundary.outerColumns = new LinkedHashSet<>();
+    return boundary;
+  }
+
+  List<Column> outerColumns() {
+    return outerColumns == null ? List.of() : List.copyOf(outerColumns);
+  }
+
+  /** Notes that {@code columns} of {@code owner} are read here; true if that crosses a subquery. */
+  boolean reach(Scope owner, Collection<Column> columns) {
+    boolean crossed = false;
+    for (Scope at = this; at != null && at != owner; at = at.parent) {
+      if (at.outerColumns != null) {
+        at.outerColumns.addAll(columns);
+        crossed = true;
+      }
+    }
+    return crossed;
+  }
+
+  void add(Input input) {
+    for (Field field : input.fields) {
+      field.place = inputs.size();
+    }
+    inputs.add(input);
+    rests.addAll(input.rests);
+    unindexed.addAll(input.fields);
+    for (String name : input.names) {
+      List<Input> named = inputsByName.get(name);
+      if (named == null) {
+        named = new ArrayList<>(1);
+        inputsByName.put(name, named);
+      }
+      named.add(input);
+    }
+  }
+
+  /** Takes the inputs from {@code first} on out of sight, as after a semi join. */
+  void hideFrom(int first) {
+    for (Input input : inputs.subList(first, inputs.size())) {
+      for (Field field : input.fields) {
+        field.unqualified = false;
+      }
+      for (String name : input.names) {
+        inputsByName.getOrDefault(name, new ArrayList<>()).remove(input);
+      }
+    }
+  }
+
+  /** Leaves the visible fields of this name to qualified references. */
+  void hide(String key) {
+    for (Field field : fieldsNamed(key)) {
+      field.unqualified = false;
+    }
+  }
+
+  List<Input> inputsNamed(String key) {
+    List<Input> named = inputsByName.get(key);
+    return named == null ? List.of() : named;
+  }
+
+  /** The fields that an unqualified name is known to mean. */
+  List<Field> fieldsNamed(String key) {
+    if (inputs.isEmpty()) {
+      return List.of();
+    }
+    if (index == null) {
+      index = new FieldIndex(unindexed.size());
+    }
+    for (Field field : unindexed) {
+      index.add(field);
+    }
+    unindexed.clear();
+    return visible(index.get(key));
+  }
+
+  /** The rest columns behind which an unqualified name may be. */
+  List<Field> rests() {
+    return visible(rests);
+  }
+
+  private List<Field> visible(List<Field> fields) {
+    if (fields.isEmpty() || (fields.size() == 1 && isVisible(fields.get(0)))) {
+      return fields;
+    }
+    List<Field> visible = new ArrayList<>(2);
+    for (Field field : fields) {
+      if (isVisible(field)) {
+        visible.add(field);
+      }
+    }
+    return visible;
+  }
+
+  private boolean isVisible(Field field) {
+    return field.unqualified && field.place >= firstVisible && field.place <= lastVisible;
+  }
+}

@@ -1,0 +1,197 @@
+package dev.sqlwright.bind;
+
+import dev.sqlwright.catalog.Catalog;
+import dev.sqlwright.catalog.Table;
+import dev.sqlwright.catalog.TableName;
+import dev.sqlwright.text.Diagnostic;
+import dev.sqlwright.text.Span;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The catalog as a session sees it: with what its statements created, renamed and dropped. */
+final class ScriptState {
+  private static final String DEFAULT_SCHEMA = "public";
+
+  /**
+   * What a table name means.
+   *
+   * @param known false when only its name is
+   */
+  record Found(Table table, boolean known, boolean madeByScript, boolean temporary) {
+    static Found unknown(TableName name) {
+      return new Found(Table.named(name), false, false, false);
+    }
+  }
+
+  final IdentityHashMap<Span, Views.Parsed> parsedViews = new IdentityHashMap<>();
+  final Map<TableName, Table> describedViews = new HashMap<>();
+
+  private final Catalog catalog;
+  private final Map<String, Found> temporary = new HashMap<>();
+
+  /** By the last part of the name. A dropped table stays, as unknown, to hide the catalog's. */
+  private final Map<String, List<Found>> permanent = new HashMap<>();
+
+  private List<TableName> searchPath = List.of();
+  private @Nullable String database;
+
+  ScriptState(Catalog catalog) {
+    this.catalog = catalog;
+  }
+
+  /** Looks a name up as written in the statement, or in the text of {@code view}. */
+  Found find(TableName written, @Nullable Found view, Span span) {
+    boolean inCatalogView = view != null && !view.madeByScript();
+    Found temp = inCatalogView ? null : temporary.get(Context.key(written.table()));
+    if (temp != null && mayBeTemporary(written, temp.table().name())) {
+      return temp;
+    }
+    if (view != null && inCatalogView) {
+      return fromCatalog(written, catalog.findFrom(view.table(), written), span);
+    }
+    for (TableName schema : written.parts().size() == 1 ? searchPath : List.<TableName>of()) {
+      TableName name = qualified(within(schema, written.table()));
+      Found found = made(name);
+      found = found != null ? found : fromCatalog(name, catalog.find(name), span);
+      if (found.known()) {
+        return found;
+      }
+    }
+    TableName name = searchPath.size() == 1 ? nameFor(written) : qualified(written);
+    Found made = made(name);
+    if (made != null) {
+      return made;
+    }
+    Found found = fromCatalog(name, catalog.find(name), span);
+    return found.known() || name.equals(written)
+        ? found
+        : orElse(fromCatalog(written, catalog.find(written), span), found);
+  }
+
+  private static Found orElse(Found found, Found otherwise) {
+    // A table that the catalog files under another schema is not the one that USE points at.
+    return found.known() && found.table().name().matches(otherwise.table().name())
+        ? found
+        : otherwise;
+  }
+
+  private static boolean mayBeTemporary(TableName written, TableName created) {
+    String schema = written.schema();
+    return schema == null
+        || schema.equalsIgnoreCase("pg_temp")
+        || schema.equalsIgnoreCase("_session")
+        || schema.equalsIgnoreCase("global_temp")
+        || (created.schema() != null && created.matches(written));
+  }
+
+  private Found fromCatalog(TableName written, Catalog.Lookup lookup, Span span) {
+    if (lookup instanceof Catalog.Lookup.Found found) {
+      Table table = found.table();
+      Found changed = made(table.name());
+      return changed != null ? changed : new Found(table, true, false, false);
+    } else if (lookup instanceof Catalog.Lookup.Ambiguous ambiguous) {
+      List<String> names = new ArrayList<>();
+      for (TableName candidate : ambiguous.candidates()) {
+        names.add(candidate.toString());
+      }
+      throw new BindException(
+          new Diagnostic(
+              span,
+              "table " + written + " is ambiguous: it may be " + String.join(" or ", names),
+              "qualify it, or give --database or --search-path"));
+    }
+    return Found.unknown(written);
+  }
+
+  private @Nullable Found made(TableName name) {
+    if (permanent.isEmpty()) {
+      return null;
+    }
+    for (Found found : permanent.getOrDefault(Context.key(name.table()), List.of())) {
+      if (isSame(found.table().name(), name)) {
+        return found;
+      }
+    }
+    return null;
+  }
+
+  /** Stricter than the catalog's rule: making {@code staging.t} does not change what t means. */
+  private static boolean isSame(TableName a, TableName b) {
+    String one = a.schema() == null ? DEFAULT_SCHEMA : a.schema();
+    String other = b.schema() == null ? DEFAULT_SCHEMA : b.schema();
+    return one.equalsIgnoreCase(other) && a.matches(b);
+  }
+
+  /** The name under which a new permanent table is filed. */
+  TableName nameFor(TableName written) {
+    boolean bare = written.parts().size() == 1 && !searchPath.isEmpty();
+    TableName name = qualified(bare ? within(searchPath.get(0), written.table()) : written);
+    return catalog.find(name) instanceof Catalog.Lookup.Found found
+            && isSame(found.table().name(), name)
+        ? found.table().name()
+        : name;
+  }
+
+  private TableName qualified(TableName name) {
+    return database != null && name.parts().size() == 2
+        ? TableName.of(database, name.parts().get(0), name.table())
+        : name;
+  }
+
+  static TableName within(TableName schema, String table) {
+    List<String> parts = new ArrayList<>(schema.parts());
+    parts.add(table);
+    return new TableName(parts);
+  }
+
+  void define(Table table, boolean isTemporary) {
+    put(new Found(table, true, true, isTemporary));
+  }
+
+  /** Replaces what is known of a table that an ALTER changed. */
+  void update(Found old, Table table) {
+    put(new Found(table, old.known(), old.madeByScript(), old.temporary()));
+  }
+
+  void drop(Found found) {
+    if (found.temporary()) {
+      temporary.remove(Context.key(found.table().name().table()));
+    } else if (found.known()) {
+      put(Found.unknown(found.table().name()));
+    }
+  }
+
+  private void put(Found found) {
+    TableName name = found.table().name();
+    describedViews.clear();
+    if (found.temporary()) {
+      temporary.put(Context.key(name.table()), found);
+      return;
+    }
+    List<Found> named =
+        permanent.computeIfAbsent(Context.key(name.table()), k -> new ArrayList<>());
+    named.removeIf(other -> isSame(other.table().name(), name));
+    named.add(found);
+  }
+
+  void useSchemas(List<TableName> schemas) {
+    searchPath = schemas;
+  }
+
+  void useDatabase(@Nullable String name) {
+    database = name;
+    searchPath = List.of();
+  }
+
+  /** This state as a catalog, for what the catalog's own DDL reader looks up. */
+  Catalog asCatalog(Span span) {
+    return written -> {
+      Found found = find(written, null, span);
+      return found.known() ? new Catalog.Lookup.Found(found.table()) : new Catalog.Lookup.Missing();
+    };
+  }
+}

@@ -1,0 +1,182 @@
+package dev.sqlwright.bind;
+
+import dev.sqlwright.bind.Selection.Clause;
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Query;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.SortKey;
+import dev.sqlwright.syntax.tree.Condition;
+import dev.sqlwright.syntax.tree.Expression;
+import dev.sqlwright.syntax.tree.FromItem;
+import dev.sqlwright.syntax.tree.Node;
+import dev.sqlwright.syntax.tree.Nodes;
+import dev.sqlwright.syntax.tree.Query.GroupBy;
+import dev.sqlwright.syntax.tree.Query.OrderBy;
+import dev.sqlwright.syntax.tree.Query.Select;
+import dev.sqlwright.syntax.tree.SelectItem;
+import dev.sqlwright.text.Span;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Binds one SELECT to its stack of operators. */
+final class SelectBinder {
+  private final Select select;
+  private final Scope scope;
+  private final Context context;
+  private final Selection selection;
+  private final Span span;
+
+  private SelectBinder(Select select, Scope around) {
+    this.select = select;
+    this.scope = around.child();
+    this.context = scope.context;
+    this.selection = new Selection(scope, select.windows());
+    this.span = context.span(select);
+  }
+
+  static Query bind(Select select, Scope around) {
+    return new SelectBinder(select, around).bind();
+  }
+
+  /** A select list over rows that are already in scope: RETURNING. */
+  static Query project(List<SelectItem> list, From rows, Scope scope, Span span) {
+    Selection selection = new Selection(scope, List.of());
+    SelectItems items = new SelectItems(list, rows.fields(), scope, selection);
+    for (Slot slot : selection.slots) {
+      selection.force(slot);
+    }
+    return new Query(items.project(rows.relation(), span), items.columns(), span);
+  }
+
+  private Query bind() {
+    if (select.into() != null && context.into == null) {
+      context.into = select.into();
+    }
+    List<Expr> outerMarks = context.plusMarks;
+    context.plusMarks = null;
+    List<From> from = new ArrayList<>();
+    Deque<Field> fields = new ArrayDeque<>();
+    for (FromItem item : select.from() == null ? List.<FromItem>of() : select.from().items()) {
+      From bound = FromBinder.bind(item, scope);
+      from.add(bound);
+      fields.addAll(bound.fields());
+    }
+    Column level = select.hierarchy().isEmpty() ? null : Reshapes.addLevel(scope);
+    SelectItems items = new SelectItems(select.items(), fields, scope, selection);
+    scope.selection = selection;
+
+    GroupBy groupBy = select.groupBy();
+    for (Slot slot : selection.slots) {
+      // A subquery can read the grouping keys, so it waits for them.
+      if (groupBy == null || slot.syntax == null || !holdsQuery(slot.syntax)) {
+        selection.force(slot);
+      }
+    }
+    selection.clause = Clause.WHERE;
+    Relation rows = WhereBinder.bind(from, select.where(), scope, span);
+    if (level != null) {
+      rows = Reshapes.connectBy(rows, level, select.hierarchy(), scope);
+    }
+    selection.clause = Clause.GROUP_BY;
+    List<List<Column>> sets =
+        groupBy == null ? List.of() : GroupByBinder.bind(groupBy, scope, selection, items);
+    for (Slot slot : selection.slots) {
+      selection.force(slot);
+    }
+    Query query = new Query(aboveWhere(rows, sets, items), items.columns(), span);
+    context.plusMarks = outerMarks;
+    return query;
+  }
+
+  private Relation aboveWhere(Relation input, List<List<Column>> sets, SelectItems items) {
+    Expr having = condition(select.having(), Clause.HAVING);
+    Expr qualify = condition(select.qualify(), Clause.QUALIFY);
+    selection.clause = Clause.ORDER_BY;
+    List<Expr> distinctOn = new ArrayList<>(0);
+    for (Expression key : select.distinctOn()) {
+      distinctOn.add(items.sortKey(key));
+    }
+    OrderBy orderBy = select.orderBy();
+    List<SortKey> order = orderBy == null ? List.of() : order(orderBy, items);
+
+    Relation rows = input;
+    GroupBy groupBy = select.groupBy();
+    if (groupBy != null || !selection.aggregates.isEmpty() || isImplicitlyGrouped()) {
+      Span where =
+          groupBy != null
+              ? context.span(groupBy)
+              : selection.aggregates.isEmpty() ? span : selection.aggregates.get(0).span();
+      rows =
+          new Relation.Aggregate(rows, selection.grouping.keys, sets, selection.aggregates, where);
+    }
+    rows = filter(rows, having, select.having(), Relation.Filter.Clause.HAVING);
+    if (!selection.windows.isEmpty()) {
+      List<Relation.Window.Call> calls = new ArrayList<>(selection.windows.size());
+      for (Relation.Window.Call call : selection.windows) {
+        calls.add(selection.grouping.rewrite(call));
+      }
+      rows = new Relation.Window(rows, calls, calls.get(0).span());
+    }
+    rows = filter(rows, qualify, select.qualify(), Relation.Filter.Clause.QUALIFY);
+    rows = items.project(rows, span);
+    if (select.distinct() || !distinctOn.isEmpty()) {
+      rows = new Relation.Distinct(rows, distinctOn, rows.span());
+    }
+    if (orderBy != null) {
+      rows = new Relation.Sort(rows, order, context.span(orderBy));
+    }
+    return QueryBinder.limit(rows, select.limit(), scope.sibling());
+  }
+
+  /** HAVING alone makes one group of all rows. */
+  private boolean isImplicitlyGrouped() {
+    return select.having() != null;
+  }
+
+  private List<SortKey> order(OrderBy orderBy, SelectItems items) {
+    List<SortKey> keys = new ArrayList<>(orderBy.keys().size());
+    for (dev.sqlwright.syntax.tree.SortKey key : orderBy.keys()) {
+      keys.add(new SortKey(items.sortKey(key.expression()), key.descending(), key.nullsFirst()));
+    }
+    if (keys.isEmpty()) {
+      selection.referencedItems.set(0, select.items().size());
+      return QueryBinder.byAll(items.columns(), context.span(orderBy));
+    }
+    return keys;
+  }
+
+  private @Nullable Expr condition(@Nullable Condition condition, Clause clause) {
+    selection.clause = clause;
+    return condition == null
+        ? null
+        : selection.grouping.rewrite(ExpressionBinder.bind(condition.expression(), scope));
+  }
+
+  private Relation filter(
+      Relation input,
+      @Nullable Expr condition,
+      @Nullable Condition written,
+      Relation.Filter.Clause clause) {
+    return condition == null || written == null
+        ? input
+        : new Relation.Filter(input, condition, clause, context.span(written));
+  }
+
+  private static boolean holdsQuery(Node node) {
+    if (node instanceof Expression.ColumnRef || node instanceof Expression.Literal) {
+      return false;
+    } else if (node instanceof dev.sqlwright.syntax.tree.Query) {
+      return true;
+    }
+    for (Node child : Nodes.children(node)) {
+      if (holdsQuery(child)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,190 @@
+package dev.sqlwright.bind;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.SelectList;
+import dev.sqlwright.syntax.tree.Expression;
+import dev.sqlwright.syntax.tree.Identifier;
+import dev.sqlwright.syntax.tree.SelectItem;
+import dev.sqlwright.text.Span;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A select list: its slots, the keys that point into it, and the projection that it becomes. */
+final class SelectItems {
+  private final List<SelectItem> items;
+  private final Scope scope;
+  private final Context context;
+  private final Selection selection;
+  private final List<Span> positions = new ArrayList<>(0);
+  private final List<Column> mentioned = new ArrayList<>(0);
+  private final List<Relation.Computed> outputs = new ArrayList<>();
+  private final List<Relation.Computed> hidden = new ArrayList<>(0);
+  private @Nullable ExprIndex<Column> byValue;
+  private int beforeFirstRest = Integer.MAX_VALUE;
+
+  /**
+   * Expands the stars and names the outputs.
+   *
+   * @param all the fields of the FROM clause, in the order of a star
+   */
+  SelectItems(List<SelectItem> items, Collection<Field> all, Scope scope, Selection selection) {
+    this.items = items;
+    this.scope = scope;
+    this.context = scope.context;
+    this.selection = selection;
+    List<Slot> slots = selection.slots;
+    int unnamed = 0;
+    for (int i = 0; i < items.size(); i++) {
+      SelectItem item = items.get(i);
+      Expression value = item.expression();
+      if (value instanceof Expression.Star star) {
+        slots.addAll(Stars.expand(star, i, all, scope, mentioned));
+        continue;
+      }
+      Identifier name = item.alias() != null ? item.alias() : OutputNames.own(value);
+      String label =
+          name != null
+              ? context.label(name)
+              : OutputNames.invent(value, slots.size(), unnamed++, context);
+      slots.add(new Slot(label, i, value, item.alias() != null));
+      for (Identifier more : item.moreAliases()) {
+        slots.add(new Slot(context.label(more), i, value, true));
+      }
+    }
+    for (int i = slots.size() - 1; i >= 0; i--) {
+      if (slots.get(i).behind != null) {
+        open(slots.get(i));
+        beforeFirstRest = i;
+      }
+    }
+  }
+
+  private void open(Slot slot) {
+    slot.column =
+        context.rest(
+            new Opening(
+                slot.doubtful,
+                name -> {
+                  Expr value = Objects.requireNonNull(slot.behind).value(name);
+                  if (value == null) {
+                    return null;
+                  }
+                  Column column = context.column(name, value.type());
+                  outputs.add(new Relation.Computed(column, selection.grouping.rewrite(value)));
+                  return column;
+                }));
+  }
+
+  /** The slot at a position of GROUP BY or ORDER BY; null when a star hides which it is. */
+  @Nullable Slot at(Expression key) {
+    int position = Positions.of(key);
+    positions.add(context.span(key));
+    if (position > beforeFirstRest) {
+      selection.referencedItems.set(selection.slots.get(beforeFirstRest).item, items.size());
+      return null;
+    } else if (position > selection.slots.size()) {
+      throw new BindException(
+          context.span(key),
+          "position " + position + " is not in the select list of " + selection.slots.size());
+    }
+    Slot slot = selection.slots.get(position - 1);
+    selection.referencedItems.set(slot.item);
+    return slot;
+  }
+
+  /** What a position may mean when a star hides it: outputs, or the inputs that they read. */
+  Expr behindStar(Expression key, boolean output) {
+    Set<Column> candidates = new LinkedHashSet<>();
+    for (Slot slot : selection.slots.subList(beforeFirstRest, selection.slots.size())) {
+      selection.force(slot);
+      if (output) {
+        candidates.add(slot.column());
+      } else if (!slot.aggregated && !slot.windowed) {
+        Exprs.addColumns(selection.inlined(slot), candidates);
+      }
+    }
+    Span span = context.span(key);
+    return new Expr.Unresolved(span.text(), List.copyOf(candidates), span);
+  }
+
+  /** A key of ORDER BY or DISTINCT ON, as a reference to an output, which is added if need be. */
+  Expr sortKey(Expression key) {
+    Span span = context.span(key);
+    if (Positions.of(key) > 0) {
+      Slot slot = at(key);
+      return slot == null ? behindStar(key, true) : new Expr.ColumnRef(slot.column(), span);
+    }
+    if (key instanceof Expression.ColumnRef ref && ref.parts().size() == 1) {
+      Slot slot = selection.output(ref.parts().get(0).lower());
+      if (slot != null) {
+        selection.referencedItems.set(slot.item);
+        return new Expr.ColumnRef(slot.column(), span);
+      }
+    }
+    Expr value = ExpressionBinder.bind(key, scope);
+    if (byValue == null) {
+      byValue = new ExprIndex<>();
+      for (Slot slot : selection.slots) {
+        byValue.put(slot.value(), slot.column());
+      }
+    }
+    Column column = value instanceof Expr.Assumed ? null : byValue.get(value);
+    if (column == null) {
+      Column read = Exprs.asColumn(Exprs.likely(value));
+      column = context.column(read != null ? read.name() : span.excerpt(60), value.type());
+      hidden.add(new Relation.Computed(column, value));
+    }
+    return new Expr.ColumnRef(column, span);
+  }
+
+  List<Column> columns() {
+    List<Column> columns = new ArrayList<>(selection.slots.size());
+    for (Slot slot : selection.slots) {
+      columns.add(slot.column());
+    }
+    return columns;
+  }
+
+  Relation.Project project(Relation input, Span whenEmpty) {
+    Grouping grouping = selection.grouping;
+    for (Slot slot : selection.slots) {
+      Expr value =
+          slot.key != null
+              ? new Expr.ColumnRef(slot.key, slot.value().span())
+              : grouping.rewrite(slot.value());
+      outputs.add(new Relation.Computed(slot.column(), value));
+    }
+    for (Relation.Computed extra : hidden) {
+      outputs.add(new Relation.Computed(extra.column(), grouping.rewrite(extra.value())));
+    }
+    List<Column> columns = columns();
+    List<SelectList.Item> written = new ArrayList<>(items.size());
+    int next = 0;
+    for (int i = 0; i < items.size(); i++) {
+      int first = next;
+      while (next < columns.size() && selection.slots.get(next).item == i) {
+        next++;
+      }
+      written.add(
+          new SelectList.Item(
+              context.span(items.get(i)),
+              columns.subList(first, next),
+              items.get(i).expression() instanceof Expression.Star,
+              selection.referencedItems.get(i)));
+    }
+    Span span =
+        items.isEmpty()
+            ? whenEmpty
+            : context.span(items.get(0).start(), items.get(items.size() - 1).end());
+    return new Relation.Project(
+        input, outputs, new SelectList(written, positions, mentioned), span);
+  }
+}

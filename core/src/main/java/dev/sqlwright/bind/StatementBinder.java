@@ -1,0 +1,176 @@
+package dev.sqlwright.bind;
+
+import dev.sqlwright.bound.BoundStatement;
+import dev.sqlwright.bound.BoundStatement.Kind;
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.Query;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.catalog.TableName;
+import dev.sqlwright.syntax.tree.Expression;
+import dev.sqlwright.syntax.tree.Name;
+import dev.sqlwright.syntax.tree.Query.Into;
+import dev.sqlwright.syntax.tree.Statement;
+import dev.sqlwright.text.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Binds one statement of any kind, and brings the session's state up to date. */
+final class StatementBinder {
+  /** What a statement turned out to be. Its writes are gathered in the context. */
+  record Outcome(Kind kind, String verb, @Nullable Query query) {
+    static Outcome write(String verb, @Nullable Query query) {
+      return new Outcome(Kind.WRITE, verb, query);
+    }
+
+    static Outcome other(String verb) {
+      return new Outcome(Kind.OTHER, verb, null);
+    }
+  }
+
+  private StatementBinder() {}
+
+  static BoundStatement bind(Statement statement, Context context) {
+    Outcome outcome = bind(statement, new Scope(context, null));
+    // A query whose CTEs change tables is a write.
+    Kind kind = context.writes.isEmpty() ? outcome.kind() : Kind.WRITE;
+    return new BoundStatement(
+        kind,
+        outcome.verb(),
+        context.statement,
+        outcome.query(),
+        context.writes,
+        context.definitions,
+        context.unresolved,
+        context.columnCount());
+  }
+
+  /** The rows that a data-modifying CTE returns. */
+  static Query returning(Statement statement, Scope scope) {
+    if (statement instanceof Statement.With with) {
+      return returning(with.body(), Cte.declare(with.with(), scope));
+    }
+    Query query =
+        statement instanceof Statement.Insert insert
+            ? InsertBinder.returning(insert, scope)
+            : bind(statement, scope).query();
+    Span span = statement.span();
+    return query != null
+        ? query
+        : new Query(new Relation.Values(List.of(), List.of(), span), List.of(), span);
+  }
+
+  private static Outcome bind(Statement statement, Scope scope) {
+    if (statement instanceof Statement.Select select) {
+      Query query = QueryBinder.bind(select.query(), scope);
+      Into into = scope.context.into;
+      return into == null
+          ? new Outcome(Kind.QUERY, "SELECT", query)
+          : SchemaChanges.selectInto(into, query, scope.context);
+    } else if (statement instanceof Statement.With with) {
+      return bind(with.body(), Cte.declare(with.with(), scope));
+    } else if (statement instanceof Statement.Insert insert) {
+      return InsertBinder.insert(insert, scope);
+    } else if (statement instanceof Statement.InsertAll insert) {
+      return InsertBinder.insertAll(insert, scope);
+    } else if (statement instanceof Statement.MultiInsert multi) {
+      for (Statement insert : multi.inserts()) {
+        bind(insert, scope);
+      }
+      return Outcome.write("INSERT", null);
+    } else if (statement instanceof Statement.Load load) {
+      return InsertBinder.load(load, scope);
+    } else if (statement instanceof Statement.Update update) {
+      return ChangeBinder.update(update, scope);
+    } else if (statement instanceof Statement.Delete delete) {
+      return ChangeBinder.delete(delete, scope);
+    } else if (statement instanceof Statement.Merge merge) {
+      return ChangeBinder.merge(merge, scope);
+    }
+    Outcome changed = SchemaChanges.bind(statement, scope);
+    return changed != null ? changed : withoutWrites(statement, scope);
+  }
+
+  private static Outcome withoutWrites(Statement statement, Scope scope) {
+    Context context = scope.context;
+    if (statement instanceof Statement.DeclareCursor cursor) {
+      return new Outcome(Kind.EXPORT, "DECLARE CURSOR", QueryBinder.bind(cursor.query(), scope));
+    } else if (statement instanceof Statement.Unload unload) {
+      String verb = firstWord(statement);
+      context.source = unload.query().source();
+      return new Outcome(Kind.EXPORT, verb, QueryBinder.bind(unload.query().query(), scope));
+    } else if (statement instanceof Statement.Explain explain) {
+      return runs(explain) ? bind(explain.statement(), scope) : Outcome.other(firstWord(statement));
+    } else if (statement instanceof Statement.Evaluate evaluate) {
+      Query query = evaluated(evaluate.expressions(), scope);
+      return new Outcome(query == null ? Kind.OTHER : Kind.EXPORT, firstWord(statement), query);
+    } else if (statement instanceof Statement.Call call) {
+      return new Outcome(Kind.HIDDEN, "CALL", evaluated(call.arguments(), scope));
+    } else if (statement instanceof Statement.DynamicSql dynamic) {
+      return new Outcome(
+          Kind.HIDDEN, firstWord(statement), evaluated(dynamic.expressions(), scope));
+    } else if (statement instanceof Statement.Use use) {
+      use(use, context);
+    } else if (statement instanceof Statement.CreateRoutine) {
+      return Outcome.other("CREATE ROUTINE");
+    }
+    return Outcome.other(
+        statement instanceof Statement.Other other ? other.kind() : firstWord(statement));
+  }
+
+  /** A prepared statement is there to be run, and EXPLAIN ANALYZE runs its own. */
+  private static boolean runs(Statement.Explain explain) {
+    Statement inner = explain.statement();
+    if (inner.source() != explain.source()) {
+      return false;
+    }
+    String heading = Context.key(explain.source().text().substring(explain.start(), inner.start()));
+    return heading.startsWith("prepare") || heading.contains("analy");
+  }
+
+  private static void use(Statement.Use use, Context context) {
+    List<TableName> names = new ArrayList<>();
+    for (Name name : use.names()) {
+      String last = name.last().lower();
+      if (!last.equals("$user") && !last.equals("pg_temp") && !last.equals("pg_catalog")) {
+        names.add(context.tableName(name));
+      }
+    }
+    if (use.kind() == Statement.Use.Kind.DATABASE) {
+      context.state.useDatabase(names.isEmpty() ? null : names.get(0).table());
+    } else {
+      context.state.useSchemas(names);
+    }
+  }
+
+  /** The values that a script computes, as a query, if they read any table. */
+  private static @Nullable Query evaluated(List<Expression> expressions, Scope scope) {
+    Context context = scope.context;
+    scope.variables = true;
+    List<Expr> values = ExpressionBinder.bind(expressions, scope);
+    boolean reads = false;
+    List<Column> columns = new ArrayList<>();
+    for (Expr value : values) {
+      reads |= Exprs.any(value, Expr.Subquery.class::isInstance);
+      columns.add(context.column(OutputNames.ofValues(columns.size(), context), value.type()));
+    }
+    Span span = context.statement;
+    return reads
+        ? new Query(new Relation.Values(columns, List.of(values), span), columns, span)
+        : null;
+  }
+
+  private static String firstWord(Statement statement) {
+    String text = statement.source().text();
+    int end = statement.start();
+    while (end < statement.end() && Character.isLetter(text.charAt(end))) {
+      end++;
+    }
+    return end == statement.start()
+        ? "EXPRESSION"
+        : text.substring(statement.start(), end).toUpperCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,67 @@
+package dev.sqlwright.bind;
+
+import dev.sqlwright.catalog.SqlType;
+import dev.sqlwright.catalog.Table;
+import dev.sqlwright.catalog.TableColumn;
+import dev.sqlwright.catalog.TableName;
+import dev.sqlwright.syntax.tree.Identifier;
+import dev.sqlwright.syntax.tree.TableDefinition;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Derives the descriptions of tables that a script makes. */
+final class Tables {
+  private Tables() {}
+
+  static List<Identifier> columnNames(TableDefinition definition) {
+    List<Identifier> names = new ArrayList<>(definition.columns().size());
+    for (TableDefinition.Column column : definition.columns()) {
+      names.add(column.name());
+    }
+    return names;
+  }
+
+  /** The table with the outputs of a query as its columns. What it declares of them is kept. */
+  static Table withFields(Table table, List<Field> fields) {
+    Map<String, TableColumn> declared = new LinkedHashMap<>();
+    for (TableColumn column : table.columns()) {
+      declared.put(Context.key(column.name()), column);
+    }
+    List<TableColumn> columns = new ArrayList<>(fields.size());
+    boolean complete = true;
+    for (Field field : fields) {
+      TableColumn own = declared.remove(field.key);
+      if (field.opening != null) {
+        complete = false;
+      } else if (own != null && own.type().kind() != SqlType.Kind.UNKNOWN) {
+        columns.add(own);
+      } else {
+        SqlType type = field.uncertain ? SqlType.UNKNOWN : field.column().type();
+        columns.add(new TableColumn(field.name, type));
+      }
+    }
+    columns.addAll(declared.values());
+    return copy(table, table.name(), columns, complete);
+  }
+
+  static Table renamed(Table table, TableName name) {
+    return copy(table, name, table.columns(), table.columnsComplete());
+  }
+
+  private static Table copy(
+      Table table, TableName name, List<TableColumn> columns, boolean complete) {
+    return new Table(
+        name,
+        columns,
+        complete,
+        table.layout(),
+        table.statistics(),
+        table.primaryKey(),
+        table.external(),
+        table.view(),
+        table.capturedAt(),
+        table.properties());
+  }
+}

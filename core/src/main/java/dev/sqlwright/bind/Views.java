@@ -1,0 +1,174 @@
+package dev.sqlwright.bind;
+
+import dev.sqlwright.bound.Definition;
+import dev.sqlwright.bound.Query;
+import dev.sqlwright.bound.TableReference;
+import dev.sqlwright.catalog.Table;
+import dev.sqlwright.catalog.TableName;
+import dev.sqlwright.catalog.View;
+import dev.sqlwright.syntax.Parser;
+import dev.sqlwright.syntax.Script;
+import dev.sqlwright.syntax.tree.Identifier;
+import dev.sqlwright.syntax.tree.Statement;
+import dev.sqlwright.text.Diagnostic;
+import dev.sqlwright.text.Source;
+import dev.sqlwright.text.Span;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Expands the views of one statement, each once, or reads them as tables. */
+final class Views {
+  /** A view's parsed text. Its query is null when the text is not understood. */
+  record Parsed(
+      Source source,
+      dev.sqlwright.syntax.tree.@Nullable Query query,
+      List<Identifier> columns,
+      boolean materialized,
+      String problem) {}
+
+  private final Context context;
+  private final Map<TableName, Definition> expanded = new HashMap<>();
+  private final Set<TableName> open = new LinkedHashSet<>();
+  private ScriptState.@Nullable Found current;
+  private @Nullable Span outermostUse;
+
+  Views(Context context) {
+    this.context = context;
+  }
+
+  /** The view whose text is being bound. */
+  ScriptState.@Nullable Found current() {
+    return current;
+  }
+
+  Read read(ScriptState.Found found, TableReference reference) {
+    Table table = found.table();
+    View view = table.view();
+    if (view == null
+        || view.definition() == null
+        || view.materialized()
+        || view.hasPolicy()
+        || !context.options.expands(table, found.madeByScript())) {
+      return scan(found, reference);
+    }
+    Definition definition = expanded.get(table.name());
+    if (definition == null) {
+      Parsed parsed = parse(view.definition());
+      if (parsed.query() == null) {
+        String message = "view " + table.name() + " is read as a table: " + parsed.problem();
+        context.unresolved.add(new Diagnostic(reference.span(), message));
+      }
+      if (parsed.query() == null || parsed.materialized()) {
+        return scan(found, reference);
+      }
+      definition = expand(found, parsed, reference.span());
+      expanded.put(table.name(), definition);
+      context.definitions.add(definition);
+    }
+    return Read.of(definition, reference, context);
+  }
+
+  Read scan(ScriptState.Found found, TableReference reference) {
+    return Read.of(withColumns(found), found.known(), reference, context);
+  }
+
+  private Definition expand(ScriptState.Found found, Parsed parsed, Span use) {
+    Table table = found.table();
+    if (open.isEmpty()) {
+      outermostUse = use;
+    }
+    if (!open.add(table.name())) {
+      throw new BindException(Objects.requireNonNull(outermostUse), cycle(table.name()));
+    }
+    Source outerSource = context.source;
+    ScriptState.Found outerView = current;
+    context.source = parsed.source();
+    current = found;
+    Query body = QueryBinder.bind(Objects.requireNonNull(parsed.query()), new Scope(context, null));
+    Span span = context.span(0, parsed.source().text().length());
+    context.source = outerSource;
+    current = outerView;
+    open.remove(table.name());
+    List<String> names = context.labels(parsed.columns());
+    return new Definition(table.name().toString(), body, names, table, false, false, span, null);
+  }
+
+  private String cycle(TableName repeated) {
+    StringBuilder path = new StringBuilder();
+    for (TableName name : open) {
+      if (!path.isEmpty() || name.equals(repeated)) {
+        path.append(name).append(" -> ");
+      }
+    }
+    return "views form a cycle: " + path + repeated;
+  }
+
+  /** The table, with the columns of its definition if it is a view that lists none. */
+  Table withColumns(ScriptState.Found found) {
+    Table table = found.table();
+    Span text = table.view() == null ? null : table.view().definition();
+    if (text == null || table.columnsComplete() || found.madeByScript()) {
+      return table;
+    }
+    Map<TableName, Table> described = context.state.describedViews;
+    // The entry made first ends a cycle of views, whose columns then stay unknown.
+    Table earlier = described.putIfAbsent(table.name(), table);
+    if (earlier != null) {
+      return earlier;
+    }
+    Parsed parsed = parse(text);
+    if (parsed.query() == null) {
+      return table;
+    }
+    Context apart =
+        new Context(context.dialect, context.state, BindOptions.NO_EXPANSION, context.statement);
+    try {
+      Definition definition = apart.views.expand(found, parsed, context.statement);
+      List<Field> fields =
+          Field.renamed(Field.of(definition.body().columns(), apart), definition.columnNames());
+      Table complete = Tables.withFields(table, fields);
+      described.put(table.name(), complete);
+      return complete;
+    } catch (BindException unusable) {
+      // Reading the view does not depend on its text, so this costs only the column list.
+      return table;
+    }
+  }
+
+  private Parsed parse(Span text) {
+    IdentityHashMap<Span, Parsed> cache = context.state.parsedViews;
+    Parsed parsed = cache.get(text);
+    if (parsed == null) {
+      parsed = parseText(text);
+      cache.put(text, parsed);
+    }
+    return parsed;
+  }
+
+  private Parsed parseText(Span text) {
+    Source source = text.source();
+    if (text.start() > 0 || text.end() < source.text().length()) {
+      source = source.derive(text.text(), offset -> offset + text.start());
+    }
+    Script script = Parser.parse(source, context.dialect);
+    if (!script.errors().isEmpty()) {
+      String problem = "its text does not parse: " + script.errors().get(0).message();
+      return new Parsed(source, null, List.of(), false, problem);
+    }
+    for (Statement statement : script.statements()) {
+      if (statement instanceof Statement.Select select) {
+        return new Parsed(source, select.query(), List.of(), false, "");
+      } else if (statement instanceof Statement.CreateView view) {
+        List<Identifier> columns = Tables.columnNames(view.definition());
+        return new Parsed(source, view.query(), columns, view.materialized(), "");
+      }
+    }
+    return new Parsed(source, null, List.of(), false, "its text holds no query");
+  }
+}
