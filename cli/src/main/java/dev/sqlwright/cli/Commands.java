@@ -3,6 +3,7 @@ package dev.sqlwright.cli;
 import dev.sqlwright.cli.catalog.BuildCommand;
 import dev.sqlwright.cli.catalog.ShowCommand;
 import dev.sqlwright.cli.catalog.SqlCommand;
+import dev.sqlwright.cli.explain.ExplainCommand;
 import dev.sqlwright.cli.frame.Command;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,7 @@ final class Commands {
 
       // verify
 
-      // explain
+      case "explain" -> new ExplainCommand();
 
       // lineage, impact
 

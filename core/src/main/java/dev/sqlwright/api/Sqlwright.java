@@ -1,8 +1,13 @@
 package dev.sqlwright.api;
 
+import dev.sqlwright.api.explain.ExplainOptions;
+import dev.sqlwright.api.explain.Explanation;
+import dev.sqlwright.bind.BindOptions;
+import dev.sqlwright.bind.Binder;
 import dev.sqlwright.catalog.Catalog;
 import dev.sqlwright.config.Settings;
 import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.explain.Explainer;
 import dev.sqlwright.work.DeepStack;
 import dev.sqlwright.work.Parallel;
 import java.util.List;
@@ -61,7 +66,21 @@ public final class Sqlwright {
 
   // joins
 
-  // explain
+  /** Says what each statement means, step by step. */
+  public Explanation explain(String sql) {
+    return explain(List.of(Input.of(sql)), ExplainOptions.DEFAULT);
+  }
+
+  public Explanation explain(List<Input> inputs, ExplainOptions options) {
+    return Explainer.concat(
+        each(
+            inputs,
+            input ->
+                Explainer.explain(
+                    Binder.bind(
+                        input.source(), dialectOf(input), catalog, BindOptions.CATALOG_VIEWS),
+                    options)));
+  }
 
   // lineage and impact
 

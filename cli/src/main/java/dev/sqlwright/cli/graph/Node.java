@@ -28,7 +28,7 @@ public final class Node {
   /** A column; {@code note} is its expression or type, or empty. */
   public record Column(String name, String note) {}
 
-  /** A titled part of a node's description. Lines may hold Markdown code spans, and no more. */
+  /** A titled part of a description. Lines may hold code spans; two spaces nest a line. */
   public record Detail(String title, List<String> lines) {}
 
   private final int index;
@@ -38,6 +38,7 @@ public final class Node {
   private final List<Detail> details = new ArrayList<>();
   private Kind kind;
   private String caption = "";
+  private String tag = "";
   private String sql = "";
 
   Node(int index, String name, Kind kind) {
@@ -71,6 +72,16 @@ public final class Node {
 
   public Node caption(String text) {
     caption = text;
+    return this;
+  }
+
+  /** What it is and where, such as "CTE · line 3"; may be empty. */
+  public String tag() {
+    return tag;
+  }
+
+  public Node tag(String text) {
+    tag = text;
     return this;
   }
 

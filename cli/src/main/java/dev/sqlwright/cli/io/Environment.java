@@ -46,6 +46,12 @@ public record Environment(
     return value == null || value.isEmpty() ? null : value;
   }
 
+  /** The first of these variables that is set. */
+  public @Nullable String firstVariable(String preferred, String other) {
+    String value = variable(preferred);
+    return value != null ? value : variable(other);
+  }
+
   /** The file that a user means by {@code name}. */
   public Path resolve(String name) {
     try {

@@ -1,0 +1,153 @@
+package dev.sqlwright.cli.explain;
+
+import dev.sqlwright.api.explain.Explanation;
+import dev.sqlwright.api.explain.Language;
+import dev.sqlwright.api.explain.Sentence;
+import dev.sqlwright.api.explain.Step;
+import dev.sqlwright.cli.graph.Graph;
+import dev.sqlwright.cli.graph.Node;
+import dev.sqlwright.cli.viewer.Label;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** The steps of all statements as one graph, joined at the tables that they write and read. */
+public final class ExplanationGraph {
+  private final Graph graph = new Graph();
+  private final Language language;
+  private final Map<String, Node> tables = new HashMap<>();
+  private final List<String> temporaries = new ArrayList<>();
+  private final Map<String, Node> steps = new HashMap<>();
+
+  private ExplanationGraph(Language language) {
+    this.language = language;
+  }
+
+  public static Graph of(Explanation explanation, Language language) {
+    ExplanationGraph builder = new ExplanationGraph(language);
+    String file = "";
+    for (Explanation.Statement statement : explanation.statements()) {
+      if (!statement.file().equals(file)) {
+        file = statement.file();
+        builder.temporaries.forEach(builder.tables::remove);
+        builder.temporaries.clear();
+      }
+      builder.add(statement);
+    }
+    return builder.graph;
+  }
+
+  private void add(Explanation.Statement statement) {
+    steps.clear();
+    for (Explanation.Table table : statement.tables()) {
+      Node node = tables.computeIfAbsent(table.id(), id -> newTable(table.name()));
+      node.kind(node.kind() == Node.Kind.TERMINAL ? Node.Kind.INTERMEDIATE : node.kind());
+      table.columns().forEach(node::column);
+      if (table.rows() != null && node.caption().isEmpty()) {
+        node.caption(Label.ROWS.in(language, Label.count(table.rows(), language)));
+      }
+    }
+    // All nodes come first, because a step inside a recursive CTE reads a later one.
+    statement.steps().forEach(step -> addNode(step, statement.verb()));
+    for (Step step : statement.steps()) {
+      if (steps.containsKey(step.id())) {
+        connect(step, node(step.id()));
+      }
+    }
+    for (Step step : statement.steps()) {
+      if (step.target() != null) {
+        write(step, step.target());
+      }
+    }
+  }
+
+  private Node newNode(String name, Node.Kind kind) {
+    return graph.node(Integer.toString(graph.nodes().size()), name, kind);
+  }
+
+  private Node newTable(String name) {
+    return newNode(name, Node.Kind.SOURCE).tag(Label.TABLE.in(language));
+  }
+
+  private Node node(String id) {
+    return Objects.requireNonNull(steps.getOrDefault(id, tables.get(id)));
+  }
+
+  private void addNode(Step step, String verb) {
+    Step.Target target = step.target();
+    if (target != null && target.replaced() && step.inputs().isEmpty() && !isQuery(step)) {
+      // DROP, TRUNCATE and a bare CREATE TABLE bring no data from anywhere.
+      return;
+    }
+    boolean last = step.kind() == Step.Kind.RESULT || step.kind() == Step.Kind.WRITE;
+    Node node = newNode(step.name(), last ? Node.Kind.RESULT : Node.Kind.STEP);
+    String kind =
+        switch (step.kind()) {
+          case CTE -> Label.CTE.in(language);
+          case VIEW -> Label.VIEW.in(language);
+          case SUBQUERY -> Label.SUBQUERY.in(language);
+          case RESULT, WRITE -> verb;
+        };
+    node.tag(kind + " · " + Label.LINE.in(language, step.line()));
+    node.caption(Objects.requireNonNullElse(step.grain(), "")).sql(step.sql());
+    List<String> lines = new ArrayList<>();
+    addLines(step.sentences(), "", lines);
+    node.detail(Label.OPERATIONS.in(language), lines);
+    for (Step.Output column : step.columns()) {
+      node.column(column.name(), Objects.requireNonNullElse(column.meaning(), ""));
+    }
+    steps.put(step.id(), node);
+  }
+
+  private static boolean isQuery(Step step) {
+    return step.sentences().stream().anyMatch(line -> line.topic() == Sentence.Topic.OUTPUT);
+  }
+
+  private static void addLines(List<Sentence> sentences, String indent, List<String> lines) {
+    for (Sentence sentence : sentences) {
+      // The page lists the columns by themselves.
+      if (sentence.topic() != Sentence.Topic.OUTPUT) {
+        lines.add(indent + sentence.text());
+        addLines(sentence.items(), indent + "  ", lines);
+      }
+    }
+  }
+
+  private void connect(Step step, Node node) {
+    for (Step.Link link : step.inputs()) {
+      graph.edge(node(link.id()), node, Objects.requireNonNullElse(link.role(), ""));
+    }
+    for (Step.Output column : step.columns()) {
+      for (Step.Origin origin : column.from()) {
+        Node from = node(origin.id());
+        from.column(origin.column(), origin.certain() ? "" : Label.CANDIDATE.in(language));
+        graph.columnEdge(from, origin.column(), node, column.name());
+      }
+    }
+  }
+
+  /**
+   * The step stands for its table from here on, so a script reads from left to right with no cycle.
+   * Rows that the table held already flow through it.
+   */
+  private void write(Step step, Step.Target target) {
+    Node earlier = tables.remove(target.id());
+    Node node = steps.get(step.id());
+    if (node == null) {
+      return;
+    }
+    tables.put(target.id(), node.kind(Node.Kind.TERMINAL));
+    if (target.temporary()) {
+      temporaries.add(target.id());
+    }
+    if (earlier != null && !target.replaced()) {
+      graph.edge(earlier, node);
+      earlier.kind(earlier.kind() == Node.Kind.TERMINAL ? Node.Kind.INTERMEDIATE : earlier.kind());
+      for (Node.Column column : earlier.columns()) {
+        graph.columnEdge(earlier, column.name(), node, column.name());
+      }
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package dev.sqlwright.cli.explain;
+
+import dev.sqlwright.api.Input;
+import dev.sqlwright.api.explain.Explanation;
+import dev.sqlwright.api.explain.Sentence;
+import dev.sqlwright.api.explain.Step;
+import dev.sqlwright.cli.io.Printer;
+import dev.sqlwright.cli.io.Style;
+import dev.sqlwright.explain.CodeSpans;
+import java.util.List;
+
+/** Prints an explanation for reading, as text or as Markdown. */
+final class Walkthrough {
+  private static final int WIDTH = 100;
+
+  private final Printer out;
+  private final boolean markdown;
+
+  Walkthrough(Printer out, boolean markdown) {
+    this.out = out;
+    this.markdown = markdown;
+  }
+
+  void print(Explanation explanation) {
+    boolean first = true;
+    for (Explanation.Statement statement : explanation.statements()) {
+      if (!first) {
+        out.line();
+      }
+      first = false;
+      if (markdown || explanation.statements().size() > 1) {
+        heading(statement);
+      }
+      paragraph("", "", statement.summary());
+      int number = 0;
+      for (Step step : statement.steps()) {
+        out.line();
+        step(++number, step, statement.verb());
+      }
+    }
+  }
+
+  private void heading(Explanation.Statement statement) {
+    String place =
+        (statement.file().equals(Input.UNNAMED) ? "line " : statement.file() + ":")
+            + statement.line();
+    if (markdown) {
+      out.line("### " + CodeSpans.of(statement.verb()) + " at " + CodeSpans.of(place)).line();
+    } else {
+      out.line(Style.BOLD, "== " + statement.verb() + " at " + place);
+    }
+  }
+
+  private void step(int number, Step step, String verb) {
+    String kind =
+        switch (step.kind()) {
+          case CTE -> "CTE";
+          case VIEW, SUBQUERY -> step.kind().toString();
+          case RESULT, WRITE -> verb;
+        };
+    String marker = number + ". ";
+    String place = " (" + kind + ", line " + step.line() + ")";
+    out.text(marker);
+    if (markdown) {
+      out.text("**" + CodeSpans.of(step.name()) + "**" + place);
+    } else {
+      out.text(Style.BOLD, CodeSpans.plain(CodeSpans.of(step.name()))).text(Style.DIM, place);
+    }
+    if (step.grain() != null) {
+      out.text(": ").text(Style.CYAN, markdown ? escaped(step.grain()) : step.grain());
+    }
+    out.line();
+    sentences(step.sentences(), " ".repeat(marker.length()), markdown);
+  }
+
+  private void sentences(List<Sentence> sentences, String indent, boolean bullets) {
+    for (Sentence sentence : sentences) {
+      paragraph(indent, bullets ? "- " : "", sentence.text());
+      sentences(sentence.items(), indent + "  ", true);
+    }
+  }
+
+  private void paragraph(String indent, String bullet, String marked) {
+    if (markdown) {
+      out.line(indent + bullet + marked);
+      return;
+    }
+    String text = CodeSpans.plain(marked);
+    String lead = indent + bullet;
+    int start = 0;
+    while (text.length() - start + lead.length() > WIDTH) {
+      int space = text.lastIndexOf(' ', start + WIDTH - lead.length());
+      space = space > start ? space : text.indexOf(' ', start + 1);
+      if (space < 0) {
+        break;
+      }
+      out.line(lead + text.substring(start, space));
+      start = space + 1;
+      lead = indent.isEmpty() ? "" : indent + "  ";
+    }
+    out.line(lead + text.substring(start));
+  }
+
+  /** Text that Markdown shows as it is. */
+  static String escaped(String text) {
+    StringBuilder escaped = new StringBuilder(text.length());
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      boolean inWord =
+          i > 0
+              && i + 1 < text.length()
+              && Character.isLetterOrDigit(text.charAt(i - 1))
+              && Character.isLetterOrDigit(text.charAt(i + 1));
+      boolean special = c == '_' ? !inWord : "\\`*[]<>&~|$@#".indexOf(c) >= 0;
+      escaped.append(special ? "\\" : "").append(c);
+    }
+    return escaped.toString();
+  }
+}

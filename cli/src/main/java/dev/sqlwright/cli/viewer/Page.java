@@ -1,0 +1,56 @@
+package dev.sqlwright.cli.viewer;
+
+import dev.sqlwright.api.Problem;
+import dev.sqlwright.api.explain.Language;
+import dev.sqlwright.cli.frame.Invocation;
+import dev.sqlwright.cli.graph.Graph;
+import dev.sqlwright.cli.graph.Node;
+import dev.sqlwright.explain.CodeSpans;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What a page shows.
+ *
+ * @param views one or more; several become tabs, with the last in front
+ * @param overview what the side panel says while nothing is selected
+ * @param script SQL to show beneath the overview; may be empty
+ */
+public record Page(
+    String title, Language language, List<View> views, List<Node.Detail> overview, String script) {
+
+  public record View(String title, Graph graph) {}
+
+  public static Page of(String title, Language language, Graph graph, List<Node.Detail> overview) {
+    return new Page(title, language, List.of(new View(title, graph)), overview, "");
+  }
+
+  /** Writes the page to standard output. Its reader sees no standard error, so it lists errors. */
+  public void print(Invocation call, List<Problem> errors) {
+    List<Problem> problems = new ArrayList<>(call.problems());
+    problems.addAll(errors);
+    List<Node.Detail> all = new ArrayList<>(overview);
+    all.add(
+        Math.min(1, all.size()),
+        new Node.Detail(Label.ERRORS.in(language), problems.stream().map(Page::line).toList()));
+    all.removeIf(detail -> detail.lines().isEmpty());
+    call.out().document(Html.of(new Page(title, language, views, all, script)));
+  }
+
+  /** A title for these files: the only one, or the folder that they share. */
+  public static String title(List<String> files) {
+    String shared = files.isEmpty() ? "" : files.get(0);
+    for (String file : files) {
+      while (!file.startsWith(shared)) {
+        shared = shared.substring(0, shared.lastIndexOf('/', shared.length() - 2) + 1);
+      }
+    }
+    return shared.isEmpty() || shared.startsWith("<") ? "SQL" : shared;
+  }
+
+  /** A problem as a line of a {@link Node.Detail}. */
+  public static String line(Problem problem) {
+    String place = problem.file() + (problem.line() > 0 ? ":" + problem.line() : "");
+    return CodeSpans.of(place) + " " + problem.message();
+  }
+}

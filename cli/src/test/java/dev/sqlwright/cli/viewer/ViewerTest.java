@@ -1,0 +1,152 @@
+package dev.sqlwright.cli.viewer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlwright.cli.Cli;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.interactions.WheelInput;
+
+@Execution(ExecutionMode.SAME_THREAD)
+class ViewerTest {
+  private static final String EXAMPLE = "examples/explain/retention.sql";
+
+  private static Browser browser;
+
+  @BeforeAll
+  static void start() throws IOException {
+    browser = Browser.start();
+  }
+
+  @AfterAll
+  static void stop() {
+    if (browser != null) {
+      browser.close();
+    }
+  }
+
+  @AfterEach
+  void noPageLogsAnErrorOrMakesARequest() {
+    assertThat(browser.console()).isEmpty();
+    assertThat(browser.requests()).containsExactly("/page");
+    assertThat(browser.run("return performance.getEntriesByType('resource').length")).isEqualTo(0L);
+  }
+
+  private static void open(Cli.Run run) {
+    assertThat(run.err()).isEmpty();
+    browser.open(run.out());
+  }
+
+  private static void openExample() {
+    open(Cli.in(Cli.PROJECT).run("explain", "--html", EXAMPLE));
+  }
+
+  private static String panel() {
+    return browser.find("#panel").getText();
+  }
+
+  @Test
+  void aClickLightsUpBothDirectionsAndShowsTheStep() {
+    openExample();
+    assertThat(panel()).contains("Returns one row per cohort and region");
+    browser.click(".name", "repeats");
+    assertThat(browser.texts("[data-mark=up] .name")).containsExactly("shop.orders", "paid");
+    assertThat(browser.texts("[data-mark=down] .name")).containsExactly("result");
+    assertThat(browser.texts(".edge[data-mark]")).hasSize(3);
+    assertThat(panel()).contains("Groups by customer_id.", "spent", "  WHERE n > 1");
+    browser.type(Keys.ESCAPE);
+    assertThat(browser.texts("[data-mark]")).isEmpty();
+  }
+
+  @Test
+  void aColumnLightsUpItsPathToTheBaseTable() {
+    openExample();
+    browser.click(".column", "repeat_revenue");
+    assertThat(browser.texts(".node[data-mark] .name"))
+        .containsExactly("shop.orders", "paid", "repeats", "result");
+    assertThat(browser.texts(".row.lit"))
+        .containsExactly("amount", "amount", "spent", "repeat_revenue");
+    assertThat(browser.texts(".path button")).containsExactly("shop.orders.amount");
+    browser.click(".field", "region");
+    assertThat(browser.texts(".path button")).containsExactly("shop.customers.region");
+  }
+
+  @Test
+  void aColumnThatItsBoxDoesNotListIsStillShownOnThePath() {
+    open(
+        Cli.in(Cli.PROJECT).run("explain", "--html", "SELECT a, b, c, d, e, f, g, h, i, z FROM t"));
+    browser.type("/", "result.z", Keys.ENTER);
+    assertThat(browser.texts(".row.lit")).containsExactly("z", "z");
+    browser.type(Keys.ESCAPE);
+    assertThat(browser.texts(".column")).doesNotContain("z");
+  }
+
+  @Test
+  void searchAndArrowKeysNeedNoMouse() {
+    openExample();
+    browser.type("/", "REPEAT");
+    assertThat(browser.texts("#matches button"))
+        .containsExactly("repeats", "result.repeat_revenue");
+    browser.type(Keys.ENTER);
+    assertThat(browser.texts("#panel h2")).containsExactly("repeats");
+    browser.type(Keys.ARROW_UP);
+    assertThat(browser.texts("#panel h2")).containsExactly("paid");
+    browser.type("/", "nothing");
+    assertThat(browser.texts("#matches p")).containsExactly("Nothing matches");
+  }
+
+  @Test
+  void pansZoomsAndChangesTheme() {
+    openExample();
+    var fitted = browser.find(".card").getRect();
+    browser.actions().dragAndDropBy(browser.find(".card"), 60, 30).perform();
+    assertThat(browser.find(".card").getRect().x).isEqualTo(fitted.x + 60);
+    assertThat(browser.texts("[data-mark]")).isEmpty();
+    var centre = WheelInput.ScrollOrigin.fromElement(browser.find(".drawing"));
+    browser.actions().scrollFromOrigin(centre, 0, -200).perform();
+    assertThat(browser.find(".card").getRect().width).isGreaterThan(fitted.width);
+    browser.type("0");
+    assertThat(browser.find(".card").getRect()).isEqualTo(fitted);
+    String background = browser.find("body").getCssValue("background-color");
+    browser.type("t");
+    assertThat(browser.find("body").getCssValue("background-color")).isNotEqualTo(background);
+  }
+
+  @Test
+  void markupInNamesIsShownAsText(@TempDir Path folder) {
+    String name = "</script><img src=x onerror=f()>";
+    String sql =
+        "WITH \"%s\" AS (SELECT '<!--<script>{{data}}' AS \"%s\" FROM t) SELECT * FROM \"%s\"";
+    open(Cli.in(folder).file("q.sql", sql.replace("%s", name)).run("explain", "--html", "q.sql"));
+    browser.click(".column", "</script>");
+    assertThat(browser.texts(".name")).contains(name);
+    assertThat(browser.texts("#panel h2")).containsExactly(name);
+    assertThat(panel()).contains("'<!--<script>{{data}}'");
+    browser.type("/", "<img");
+    assertThat(browser.texts("#matches button")).contains(name);
+    assertThat(browser.texts("img")).isEmpty();
+  }
+
+  @Test
+  void thePolicyStopsARequestEvenFromAScript() {
+    openExample();
+    Object outcome = browser.run("return fetch('/other').then(() => 'sent', () => 'stopped')");
+    assertThat(outcome).isEqualTo("stopped");
+    assertThat(browser.console()).anyMatch(line -> line.contains("Content Security Policy"));
+  }
+
+  @Test
+  void chineseTranslatesEverythingButNames() {
+    open(Cli.in(Cli.PROJECT).run("explain", "--html", "--lang", "中文", EXAMPLE));
+    browser.click(".name", "repeats");
+    assertThat(panel()).contains("repeats", "每个 customer_id 一行", "按 customer_id 分组。", "来源");
+  }
+}

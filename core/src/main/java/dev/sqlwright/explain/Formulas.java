@@ -1,0 +1,287 @@
+package dev.sqlwright.explain;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Relation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes an expression that words would not make clearer. It is printed from the tree, so it holds
+ * no comment and no alias that the explanation has not introduced.
+ */
+final class Formulas {
+  private static final int BRIEF = 90;
+  private static final int FULL = 2_000;
+
+  private final Names names;
+  private final Names.@Nullable Scope scope;
+  private final int limit;
+  private final StringBuilder out = new StringBuilder();
+
+  /** {@code scope} holds the FROM items whose columns need no qualifier when they stand alone. */
+  Formulas(Names names, Names.@Nullable Scope scope, boolean verbose) {
+    this.names = names;
+    this.scope = scope;
+    this.limit = verbose ? FULL : BRIEF;
+  }
+
+  String of(Expr expr) {
+    out.setLength(0);
+    write(expr);
+    return finish();
+  }
+
+  String ofCall(String function, boolean distinct, List<Expr> arguments) {
+    out.setLength(0);
+    writeCall(function, distinct, arguments);
+    return finish();
+  }
+
+  private String finish() {
+    if (out.length() <= limit) {
+      return out.toString();
+    }
+    int end = Character.isHighSurrogate(out.charAt(limit - 1)) ? limit - 1 : limit;
+    return out.substring(0, end) + "...";
+  }
+
+  private void write(Expr written) {
+    if (out.length() > limit) {
+      return;
+    }
+    Expr expr = names.resolve(written);
+    if (expr instanceof Expr.ColumnRef ref) {
+      writeColumn(ref);
+    } else if (expr instanceof Expr.Unresolved unresolved) {
+      out.append(unresolved.name());
+    } else if (expr instanceof Expr.Literal literal) {
+      writeLiteral(literal);
+    } else if (expr instanceof Expr.Keyword keyword) {
+      out.append(keyword.word());
+    } else if (expr instanceof Expr.Parameter parameter) {
+      out.append(parameter.name());
+    } else if (expr instanceof Expr.Interval interval) {
+      writeInterval(interval);
+    } else if (expr instanceof Expr.Cast cast) {
+      writeCast(cast);
+    } else if (expr instanceof Expr.Call call) {
+      writeCall(call);
+    } else if (expr instanceof Expr.Case choice) {
+      writeCase(choice);
+    } else if (expr instanceof Expr.Subquery subquery) {
+      writeSubquery(subquery);
+    } else {
+      writeCondition(expr);
+    }
+  }
+
+  private void writeColumn(Expr.ColumnRef ref) {
+    Column column = ref.column();
+    Relation.Aggregate.Call aggregate = names.aggregate(column);
+    Relation.Window.Call window = names.window(column);
+    if (aggregate != null) {
+      writeCall(aggregate.function(), aggregate.distinct(), aggregate.arguments());
+      if (aggregate.filter() != null) {
+        around(" filter (where ", aggregate.filter(), ")");
+      }
+    } else if (window != null) {
+      writeWindow(window);
+    } else {
+      Names.Item owner = names.owner(column);
+      if (owner != null && needsQualifier(owner, ref)) {
+        out.append(owner.qualifier()).append('.');
+      }
+      out.append(names.of(column));
+    }
+  }
+
+  private boolean needsQualifier(Names.Item owner, Expr.ColumnRef ref) {
+    return owner.scope() == scope
+        ? !owner.scope().isSingle() && ref.span().text().contains(".")
+        : scope != null;
+  }
+
+  private void writeWindow(Relation.Window.Call window) {
+    writeCall(window.function(), false, window.arguments());
+    out.append(" over (");
+    if (!window.partitionBy().isEmpty()) {
+      out.append("partition by ");
+      writeAll(window.partitionBy(), ", ");
+    }
+    String lead = window.partitionBy().isEmpty() ? "order by " : " order by ";
+    for (var key : window.order()) {
+      around(lead, key.value(), key.descending() ? " desc" : "");
+      lead = ", ";
+    }
+    out.append(window.frame() == null ? ")" : " ...)");
+  }
+
+  private void writeLiteral(Expr.Literal literal) {
+    switch (literal.kind()) {
+      case STRING -> out.append('\'').append(literal.value().replace("'", "''")).append('\'');
+      case NULL -> out.append("null");
+      case BOOLEAN, NUMBER -> out.append(literal.value());
+    }
+  }
+
+  private void writeInterval(Expr.Interval interval) {
+    around("interval ", interval.amount(), interval.unit() == null ? "" : " " + interval.unit());
+  }
+
+  private void writeCast(Expr.Cast cast) {
+    if (cast.value() instanceof Expr.Literal && cast.type().isDateOrTimestamp()) {
+      write(cast.value());
+    } else {
+      around(
+          cast.lenient() ? "try_cast(" : "cast(", cast.value(), " as " + cast.type().name() + ")");
+    }
+  }
+
+  private void writeCall(Expr.Call call) {
+    String name = call.name();
+    List<Expr> arguments = call.arguments();
+    if (arguments.size() == 2 && (name.equals(".") || name.equals("[]"))) {
+      writeOperand(arguments.get(0), Integer.MAX_VALUE);
+      around(name.substring(0, 1), arguments.get(1), name.substring(1));
+    } else if (arguments.size() == 2 && name.equals("extract")) {
+      around("extract(", arguments.get(0), " from ");
+      around("", arguments.get(1), ")");
+    } else if (arguments.isEmpty() && (name.startsWith("current_") || name.equals("sysdate"))) {
+      out.append(name);
+    } else if (!isOperator(call)) {
+      writeCall(name, false, arguments);
+    } else if (arguments.size() == 1) {
+      boolean postfix = name.startsWith("is ");
+      out.append(postfix ? "" : name);
+      writeOperand(arguments.get(0), Integer.MAX_VALUE);
+      out.append(postfix ? " " + name : "");
+    } else {
+      int strength = strength(call);
+      writeOperand(arguments.get(0), strength);
+      for (Expr operand : arguments.subList(1, arguments.size())) {
+        out.append(out.length() > limit ? "" : " " + name + " ");
+        writeOperand(operand, strength + 1);
+      }
+    }
+  }
+
+  private void writeCall(String function, boolean distinct, List<Expr> arguments) {
+    out.append(function).append(distinct ? "(distinct " : "(");
+    writeAll(arguments, ", ");
+    out.append(arguments.isEmpty() && function.equals("count") ? "*)" : ")");
+  }
+
+  private static boolean isOperator(Expr.Call call) {
+    String name = call.name();
+    if (name.isEmpty() || call.arguments().isEmpty() || name.equals(".") || name.equals("[]")) {
+      return false;
+    }
+    boolean symbol = !Character.isLetter(name.charAt(0)) && name.charAt(0) != '_';
+    return symbol || name.contains(" ") || (name.endsWith("like") && !name.contains("_"));
+  }
+
+  /** How tightly an expression holds together, to decide on parentheses. */
+  private static int strength(Expr expr) {
+    if (expr instanceof Expr.Call call && isOperator(call)) {
+      return switch (call.name()) {
+        case "*", "/", "%" -> 6;
+        case "+", "-" -> 5;
+        default -> 4;
+      };
+    } else if (expr instanceof Expr.Or) {
+      return 1;
+    } else if (expr instanceof Expr.And) {
+      return 2;
+    }
+    return isCondition(expr) ? 3 : Integer.MAX_VALUE;
+  }
+
+  static boolean isCondition(Expr expr) {
+    return expr instanceof Expr.Compare
+        || expr instanceof Expr.And
+        || expr instanceof Expr.Or
+        || expr instanceof Expr.Not
+        || expr instanceof Expr.Between
+        || expr instanceof Expr.InList
+        || expr instanceof Expr.IsNull;
+  }
+
+  private void writeOperand(Expr operand, int needed) {
+    boolean loose = strength(names.resolve(operand)) < needed;
+    around(loose ? "(" : "", operand, loose ? ")" : "");
+  }
+
+  private void writeCase(Expr.Case choice) {
+    out.append("case");
+    if (choice.operand() != null) {
+      around(" ", choice.operand(), "");
+    }
+    for (Expr.Case.When arm : choice.arms()) {
+      around(" when ", arm.condition(), "");
+      around(" then ", arm.result(), "");
+    }
+    if (choice.otherwise() != null) {
+      around(" else ", choice.otherwise(), "");
+    }
+    out.append(" end");
+  }
+
+  private void writeSubquery(Expr.Subquery subquery) {
+    writeAll(subquery.operands(), ", ");
+    String operator = subquery.comparison() == null ? "" : " " + subquery.comparison().sql();
+    out.append(
+        switch (subquery.kind()) {
+          case SCALAR -> "";
+          case ARRAY -> "array";
+          case EXISTS -> "exists ";
+          case ANY -> operator + " any ";
+          case ALL -> operator + " all ";
+        });
+    out.append('(').append(names.of(subquery.query())).append(')');
+  }
+
+  private void writeCondition(Expr expr) {
+    if (expr instanceof Expr.Compare compare) {
+      writeOperand(compare.left(), 4);
+      out.append(' ').append(compare.operator().sql()).append(' ');
+      writeOperand(compare.right(), 4);
+    } else if (expr instanceof Expr.And and) {
+      writeTerms(and.terms(), " and ", strength(and));
+    } else if (expr instanceof Expr.Or or) {
+      writeTerms(or.terms(), " or ", strength(or));
+    } else if (expr instanceof Expr.Not not) {
+      out.append("not ");
+      writeOperand(not.operand(), Integer.MAX_VALUE);
+    } else if (expr instanceof Expr.Between between) {
+      around("", between.value(), between.negated() ? " not between " : " between ");
+      writeAll(List.of(between.low(), between.high()), " and ");
+    } else if (expr instanceof Expr.InList in) {
+      around("", in.value(), in.negated() ? " not in (" : " in (");
+      writeAll(in.items(), ", ");
+      out.append(')');
+    } else if (expr instanceof Expr.IsNull isNull) {
+      writeOperand(isNull.value(), 4);
+      out.append(isNull.negated() ? " is not null" : " is null");
+    }
+  }
+
+  private void writeAll(List<Expr> expressions, String separator) {
+    writeTerms(expressions, separator, 0);
+  }
+
+  private void writeTerms(List<Expr> terms, String separator, int needed) {
+    for (int i = 0; i < terms.size() && out.length() <= limit; i++) {
+      out.append(i == 0 ? "" : separator);
+      writeOperand(terms.get(i), needed);
+    }
+  }
+
+  private void around(String before, Expr expr, String after) {
+    if (out.length() <= limit) {
+      out.append(before);
+      write(expr);
+      out.append(after);
+    }
+  }
+}

@@ -1,0 +1,188 @@
+package dev.sqlwright.explain;
+
+import static dev.sqlwright.api.explain.Sentence.Topic.WRITE;
+
+import dev.sqlwright.api.explain.Sentence;
+import dev.sqlwright.api.explain.Step;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Query;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.Write;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a write does to its table, once the rows that drive it have been described. */
+final class WriteStep {
+  private final Describer describer;
+  private final Words words;
+  private final Write write;
+  private final Values values;
+  private final @Nullable Outputs query;
+
+  WriteStep(Describer describer, Write write, @Nullable Query query) {
+    this.describer = describer;
+    this.words = describer.words();
+    this.write = write;
+    Relation rows = write.rows();
+    this.values =
+        rows == null ? new Values(words, describer.names(), null) : describer.values(rows);
+    this.query = query == null ? null : new Outputs(describer, query);
+  }
+
+  Step.Target target() {
+    boolean replaced =
+        switch (write.kind()) {
+          case CREATE_TABLE, CREATE_VIEW, RENAME, TRUNCATE, DROP -> true;
+          default -> false;
+        };
+    return new Step.Target(
+        Steps.id(write.target()), write.target().name().toString(), write.temporary(), replaced);
+  }
+
+  List<String> listed() {
+    return write.columns().stream().map(Write.Assignment::name).toList();
+  }
+
+  Outputs.@Nullable Grain grain() {
+    // Rows that are added to others say nothing of the table, and may be written under other names.
+    boolean whole =
+        write.kind() == Write.Kind.CREATE_TABLE || write.kind() == Write.Kind.CREATE_VIEW;
+    return whole && query != null && query.listed().equals(listed()) ? query.grain() : null;
+  }
+
+  List<Step.Output> columns(ColumnFlow flow) {
+    Numbering numbering = new Numbering();
+    List<Step.Output> columns = new ArrayList<>();
+    for (Write.Assignment assignment : write.columns()) {
+      List<Expr> given = assignment.values().stream().map(this::behind).toList();
+      String meaning = given.stream().allMatch(values::isCopy) ? null : alternatives(given);
+      columns.add(
+          new Step.Output(
+              numbering.unique(assignment.name()), meaning, flow.of(assignment.values())));
+    }
+    return columns;
+  }
+
+  private Expr behind(Expr value) {
+    return query == null ? value : query.behind(value);
+  }
+
+  private String alternatives(List<Expr> given) {
+    return words.joined(words.cut(given, values::full, Phrase.MORE), Phrase.OR);
+  }
+
+  boolean isMerge() {
+    return write.kind() == Write.Kind.MERGE || write.kind() == Write.Kind.MERGE_INSERT;
+  }
+
+  List<Sentence> sentences() {
+    Relation rows = write.rows();
+    String table = CodeSpans.of(target().name());
+    Relation joined = rows instanceof Relation.Filter filter ? filter.input() : rows;
+    boolean everyRow = write.targetScan() != null && rows instanceof Relation.Scan;
+    List<Sentence> out = new ArrayList<>();
+    if (write.kind() == Write.Kind.RENAME && rows instanceof Relation.Scan old) {
+      out.add(words.sentence(WRITE, Phrase.RENAMES, name(old), table));
+    } else if (query == null
+        && rows instanceof Relation.Limit none
+        && none.input() instanceof Relation.Scan model) {
+      out.add(words.sentence(WRITE, Phrase.CREATES_LIKE, table, name(model)));
+    } else if (isMerge() && write.targetScan() != null && joined instanceof Relation.Join join) {
+      String source = new FromClause(describer, values, join).lastItem();
+      out.add(words.sentence(WRITE, Phrase.MERGES, source, table));
+    } else {
+      if (rows != null && !everyRow) {
+        out.addAll(describer.describe(rows));
+      }
+      boolean filling = write.kind() == Write.Kind.INSERT || write.kind() == Write.Kind.OVERWRITE;
+      if (query != null && write.targetScan() == null && !isLiteral(rows)) {
+        out.add(query.sentence());
+      }
+      out.add(words.sentence(WRITE, action(everyRow), table));
+      if (write.kind() == Write.Kind.UPDATE) {
+        out.add(assignments(write.columns()));
+      } else if (filling
+          && (query == null || isLiteral(rows) || !query.listed().equals(listed()))) {
+        addFilled(out);
+      }
+    }
+    write.branches().forEach(branch -> out.add(branch(branch)));
+    for (Expr condition : write.branches().isEmpty() ? write.conditions() : List.<Expr>of()) {
+      out.add(words.sentence(WRITE, Phrase.DEPENDS, values.conditions().of(condition)));
+    }
+    return out;
+  }
+
+  private static String name(Relation.Scan scan) {
+    return CodeSpans.of(scan.table().name().toString());
+  }
+
+  private static boolean isLiteral(@Nullable Relation rows) {
+    return rows instanceof Relation.Values;
+  }
+
+  private Sentence branch(Write.Branch branch) {
+    String when =
+        words.say(
+            switch (branch.match()) {
+              case MATCHED -> Phrase.MATCHED;
+              case NOT_MATCHED -> Phrase.NOT_MATCHED;
+              case NOT_MATCHED_BY_SOURCE -> Phrase.NOT_IN_SOURCE;
+            });
+    if (branch.condition() != null) {
+      when = words.say(Phrase.ALSO, when, values.conditions().term(branch.condition()));
+    }
+    if (branch.action() == null || branch.action() == Write.Kind.DELETE) {
+      return words.sentence(
+          WRITE, branch.action() == null ? Phrase.THEN_NOTHING : Phrase.THEN_DELETES, when);
+    }
+    Phrase phrase =
+        branch.action() == Write.Kind.UPDATE ? Phrase.THEN_UPDATES : Phrase.THEN_INSERTS;
+    return new Sentence(WRITE, words.say(phrase, when), assignmentList(branch.columns()).items());
+  }
+
+  private Phrase action(boolean everyRow) {
+    return switch (write.kind()) {
+      case INSERT, MERGE, MERGE_INSERT -> Phrase.INSERTS;
+      case OVERWRITE -> Phrase.OVERWRITES;
+      case UPDATE -> everyRow ? Phrase.UPDATES_ALL : Phrase.UPDATES;
+      case DELETE -> everyRow ? Phrase.DELETES_ALL : Phrase.DELETES;
+      case CREATE_TABLE ->
+          write.rows() == null
+              ? Phrase.CREATES
+              : write.temporary() ? Phrase.SAVES_TEMPORARY : Phrase.SAVES;
+      case CREATE_VIEW -> Phrase.DEFINES_VIEW;
+      case LOAD -> Phrase.LOADS;
+      case RENAME -> Phrase.SAVES;
+      case TRUNCATE -> Phrase.DELETES_ALL;
+      case DROP -> Phrase.DROPS;
+    };
+  }
+
+  private Sentence assignments(List<Write.Assignment> columns) {
+    if (columns.size() != 1) {
+      return assignmentList(columns);
+    }
+    Write.Assignment only = columns.get(0);
+    return words.sentence(
+        WRITE, Phrase.SETS, CodeSpans.of(only.name()), alternatives(only.values()));
+  }
+
+  private Sentence assignmentList(List<Write.Assignment> columns) {
+    List<String> texts =
+        words.cut(
+            columns,
+            column ->
+                words.say(
+                    Phrase.DEFINED, CodeSpans.of(column.name()), alternatives(column.values())),
+            Phrase.AND_MORE);
+    return words.bullets(WRITE, Phrase.SETS_ALL, texts);
+  }
+
+  private void addFilled(List<Sentence> out) {
+    if (!write.columns().isEmpty() && !listed().contains("*")) {
+      out.add(words.sentence(WRITE, Phrase.FILLS, words.names(listed())));
+    }
+  }
+}
