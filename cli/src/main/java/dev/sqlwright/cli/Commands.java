@@ -5,6 +5,8 @@ import dev.sqlwright.cli.catalog.ShowCommand;
 import dev.sqlwright.cli.catalog.SqlCommand;
 import dev.sqlwright.cli.explain.ExplainCommand;
 import dev.sqlwright.cli.frame.Command;
+import dev.sqlwright.cli.lineage.ImpactCommand;
+import dev.sqlwright.cli.lineage.LineageCommand;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +46,8 @@ final class Commands {
 
       case "explain" -> new ExplainCommand();
 
-      // lineage, impact
+      case "lineage" -> new LineageCommand();
+      case "impact" -> new ImpactCommand();
 
       // lint, partitions, cost
 

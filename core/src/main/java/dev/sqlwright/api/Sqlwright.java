@@ -2,12 +2,16 @@ package dev.sqlwright.api;
 
 import dev.sqlwright.api.explain.ExplainOptions;
 import dev.sqlwright.api.explain.Explanation;
+import dev.sqlwright.api.lineage.ImpactResult;
+import dev.sqlwright.api.lineage.LineageOptions;
+import dev.sqlwright.api.lineage.LineageResult;
 import dev.sqlwright.bind.BindOptions;
 import dev.sqlwright.bind.Binder;
 import dev.sqlwright.catalog.Catalog;
 import dev.sqlwright.config.Settings;
 import dev.sqlwright.dialect.Dialect;
 import dev.sqlwright.explain.Explainer;
+import dev.sqlwright.lineage.Lineage;
 import dev.sqlwright.work.DeepStack;
 import dev.sqlwright.work.Parallel;
 import java.util.List;
@@ -82,7 +86,27 @@ public final class Sqlwright {
                     options)));
   }
 
-  // lineage and impact
+  /** Where the tables and columns of a script come from. */
+  public LineageResult lineage(String sql) {
+    return lineage(List.of(Input.of(sql)), LineageOptions.DEFAULT);
+  }
+
+  /**
+   * The lineage of several files together, carried from those that write a table to its readers.
+   */
+  public LineageResult lineage(List<Input> inputs, LineageOptions options) {
+    return new Lineage(dialect, catalog, this::each).trace(inputs, options);
+  }
+
+  /** What depends on {@code target}, a table or a {@code table.column}. */
+  public ImpactResult impact(String target, List<Input> inputs) {
+    return impact(target, inputs, false);
+  }
+
+  /** With {@code tableFromFileName}, a file's last bare SELECT writes the table named after it. */
+  public ImpactResult impact(String target, List<Input> inputs, boolean tableFromFileName) {
+    return new Lineage(dialect, catalog, this::each).impact(target, inputs, tableFromFileName);
+  }
 
   // lint
 

@@ -3,12 +3,15 @@ package dev.sqlwright.bind;
 import dev.sqlwright.bound.BoundScript;
 import dev.sqlwright.bound.BoundStatement;
 import dev.sqlwright.catalog.Catalog;
+import dev.sqlwright.catalog.Table;
+import dev.sqlwright.catalog.TableName;
 import dev.sqlwright.dialect.Dialect;
 import dev.sqlwright.syntax.Parser;
 import dev.sqlwright.syntax.Script;
 import dev.sqlwright.syntax.tree.Statement;
 import dev.sqlwright.text.Diagnostic;
 import dev.sqlwright.text.Source;
+import dev.sqlwright.text.Span;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -67,5 +70,31 @@ public final class Binder {
       errors.sort(Comparator.comparingInt(e -> e.span().source().writtenOffset(e.span().start())));
     }
     return errors;
+  }
+
+  /** A view of the catalog, as the statement that would create it. Empty if it has no text. */
+  public BoundScript view(Table view) {
+    Span text = view.view() == null ? null : view.view().definition();
+    if (text == null) {
+      return new BoundScript(Source.of(view.name().toString(), ""), List.of(), List.of());
+    }
+    Context context = new Context(dialect, state, options, text);
+    try {
+      BoundStatement bound =
+          StatementBinder.finish(SchemaChanges.catalogView(view, context), null, context);
+      return new BoundScript(text.source(), List.of(bound), List.of());
+    } catch (BindException refused) {
+      return new BoundScript(text.source(), List.of(), List.of(refused.diagnostic()));
+    }
+  }
+
+  /** The permanent tables and views that the session has created or altered, as they now are. */
+  public List<Table> definedTables() {
+    return state.defined();
+  }
+
+  /** The tables that the session has altered without knowing them. */
+  public List<TableName> alteredTables() {
+    return List.copyOf(state.alteredUnknown);
   }
 }

@@ -36,7 +36,8 @@ final class InsertBinder {
   static Outcome insert(Statement.Insert insert, Scope scope) {
     InsertBinder binder = new InsertBinder(insert, scope);
     binder.bind(false);
-    return Outcome.write(insert.overwrite() ? "INSERT OVERWRITE" : "INSERT", binder.query);
+    String overwrites = insert.partition().isEmpty() ? " OVERWRITE" : " OVERWRITE PARTITION";
+    return Outcome.write(insert.overwrite() ? "INSERT" + overwrites : "INSERT", binder.query);
   }
 
   static @Nullable Query returning(Statement.Insert insert, Scope scope) {

@@ -3,6 +3,7 @@ package dev.sqlwright.bind;
 import dev.sqlwright.bind.ScriptState.Found;
 import dev.sqlwright.bind.StatementBinder.Outcome;
 import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Definition;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
@@ -51,6 +52,33 @@ final class SchemaChanges {
     return null;
   }
 
+  /** Binds a view of the catalog as the statement that would create it. */
+  static Outcome catalogView(Table view, Context context) {
+    Definition definition = context.views.define(new Found(view, true, false, false));
+    Query query = definition.body();
+    List<Field> fields = named(query, definition.columnNames(), context);
+    Assignments assignments = new Assignments(view);
+    assignments.add(fields, query.span());
+    new SchemaChanges(new Scope(context, null))
+        .write(
+            Write.Kind.CREATE_VIEW,
+            view,
+            false,
+            assignments.list(),
+            query.root(),
+            context.statement);
+    return Outcome.write("CREATE VIEW", query);
+  }
+
+  /** The outputs of a query under the column list of the table or view that it makes. */
+  private static List<Field> named(Query query, List<String> names, Context context) {
+    List<Column> columns = query.columns();
+    return InsertBinder.distinctlyNamed(
+        names.size() >= columns.size()
+            ? Positions.match(names, columns, context)
+            : Field.renamed(Field.of(columns, context), names));
+  }
+
   static Outcome selectInto(Into into, Query query, Context context) {
     SchemaChanges changes = new SchemaChanges(new Scope(context, null));
     Table table = Table.named(changes.newName(into.table(), into.temporary()));
@@ -68,9 +96,8 @@ final class SchemaChanges {
     Span span = context.span(create.name());
     boolean temporary = create.temporary();
     Table table =
-        Tables.renamed(
-            TableDefinitions.table(create, context.dialect, state.asCatalog(span)),
-            newName(create.name(), temporary));
+        TableDefinitions.table(create, context.dialect, state.asCatalog(span))
+            .withName(newName(create.name(), temporary));
     if (create.query() != null) {
       Query query = QueryBinder.bind(create.query(), scope);
       List<String> names = context.labels(Tables.columnNames(create.definition()));
@@ -100,9 +127,8 @@ final class SchemaChanges {
   private Outcome createView(Statement.CreateView create) {
     Query query = QueryBinder.bind(create.query(), scope);
     Table view =
-        Tables.renamed(
-            TableDefinitions.view(create, context.dialect),
-            newName(create.name(), create.temporary()));
+        TableDefinitions.view(create, context.dialect)
+            .withName(newName(create.name(), create.temporary()));
     List<String> names = context.labels(Tables.columnNames(create.definition()));
     createAs(Write.Kind.CREATE_VIEW, view, create.name(), create.temporary(), query, names);
     return Outcome.write(create.materialized() ? "CREATE MATERIALIZED VIEW" : "CREATE VIEW", query);
@@ -110,12 +136,8 @@ final class SchemaChanges {
 
   private void createAs(
       Write.Kind kind, Table bare, Name name, boolean temporary, Query query, List<String> names) {
-    List<Column> columns = query.columns();
-    List<Field> fields =
-        names.size() >= columns.size()
-            ? Positions.match(names, columns, context)
-            : Field.renamed(Field.of(columns, context), names);
-    Table table = Tables.withFields(bare, InsertBinder.distinctlyNamed(fields));
+    List<Field> fields = named(query, names, context);
+    Table table = Tables.withFields(bare, fields);
     Assignments assignments = new Assignments(table);
     assignments.add(fields, query.span());
     write(kind, table, temporary, assignments.list(), query.root(), context.span(name));
@@ -154,6 +176,8 @@ final class SchemaChanges {
     }
     if (found.known()) {
       state.update(found, TableDefinitions.altered(found.table(), alter, context.dialect));
+    } else if (!alter.actions().isEmpty()) {
+      state.alteredUnknown.add(name);
     }
     return Outcome.other("ALTER TABLE");
   }
@@ -167,7 +191,7 @@ final class SchemaChanges {
   }
 
   private void move(Name from, Found found, TableName to, Span span) {
-    Table moved = Tables.renamed(found.table(), to);
+    Table moved = found.table().withName(to);
     copy(Write.Kind.RENAME, read(from), moved, found.temporary(), span);
     state.drop(found);
     state.update(found, moved);
@@ -175,8 +199,8 @@ final class SchemaChanges {
 
   private void swap(Name name, Found found, Name otherName) {
     Found other = InsertBinder.find(otherName, context);
-    Table first = Tables.renamed(other.table(), found.table().name());
-    Table second = Tables.renamed(found.table(), other.table().name());
+    Table first = other.table().withName(found.table().name());
+    Table second = found.table().withName(other.table().name());
     copy(Write.Kind.RENAME, read(otherName), first, found.temporary(), context.span(name));
     copy(Write.Kind.RENAME, read(name), second, other.temporary(), context.span(otherName));
     state.update(other, first);

@@ -8,8 +8,11 @@ import dev.sqlwright.text.Span;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The catalog as a session sees it: with what its statements created, renamed and dropped. */
@@ -30,11 +33,13 @@ final class ScriptState {
   final IdentityHashMap<Span, Views.Parsed> parsedViews = new IdentityHashMap<>();
   final Map<TableName, Table> describedViews = new HashMap<>();
 
+  final Set<TableName> alteredUnknown = new LinkedHashSet<>();
+
   private final Catalog catalog;
   private final Map<String, Found> temporary = new HashMap<>();
 
   /** By the last part of the name. A dropped table stays, as unknown, to hide the catalog's. */
-  private final Map<String, List<Found>> permanent = new HashMap<>();
+  private final Map<String, List<Found>> permanent = new LinkedHashMap<>();
 
   private List<TableName> searchPath = List.of();
   private @Nullable String database;
@@ -167,7 +172,7 @@ final class ScriptState {
 
   private void put(Found found) {
     TableName name = found.table().name();
-    describedViews.clear();
+
     if (found.temporary()) {
       temporary.put(Context.key(name.table()), found);
       return;
@@ -176,6 +181,18 @@ final class ScriptState {
         permanent.computeIfAbsent(Context.key(name.table()), k -> new ArrayList<>());
     named.removeIf(other -> isSame(other.table().name(), name));
     named.add(found);
+  }
+
+  List<Table> defined() {
+    List<Table> tables = new ArrayList<>();
+    for (List<Found> named : permanent.values()) {
+      for (Found found : named) {
+        if (found.known()) {
+          tables.add(found.table());
+        }
+      }
+    }
+    return tables;
   }
 
   void useSchemas(List<TableName> schemas) {

@@ -34,7 +34,15 @@ final class StatementBinder {
   private StatementBinder() {}
 
   static BoundStatement bind(Statement statement, Context context) {
+    Name routine =
+        statement instanceof Statement.Call call
+            ? call.procedure()
+            : statement instanceof Statement.CreateRoutine create ? create.name() : null;
     Outcome outcome = bind(statement, new Scope(context, null));
+    return finish(outcome, routine == null ? null : context.tableName(routine), context);
+  }
+
+  static BoundStatement finish(Outcome outcome, @Nullable TableName routine, Context context) {
     // A query whose CTEs change tables is a write.
     Kind kind = context.writes.isEmpty() ? outcome.kind() : Kind.WRITE;
     return new BoundStatement(
@@ -45,7 +53,8 @@ final class StatementBinder {
         context.writes,
         context.definitions,
         context.unresolved,
-        context.columnCount());
+        context.columnCount(),
+        routine);
   }
 
   /** The rows that a data-modifying CTE returns. */

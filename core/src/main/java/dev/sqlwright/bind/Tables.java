@@ -3,7 +3,6 @@ package dev.sqlwright.bind;
 import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.catalog.Table;
 import dev.sqlwright.catalog.TableColumn;
-import dev.sqlwright.catalog.TableName;
 import dev.sqlwright.syntax.tree.Identifier;
 import dev.sqlwright.syntax.tree.TableDefinition;
 import java.util.ArrayList;
@@ -43,25 +42,6 @@ final class Tables {
       }
     }
     columns.addAll(declared.values());
-    return copy(table, table.name(), columns, complete);
-  }
-
-  static Table renamed(Table table, TableName name) {
-    return copy(table, name, table.columns(), table.columnsComplete());
-  }
-
-  private static Table copy(
-      Table table, TableName name, List<TableColumn> columns, boolean complete) {
-    return new Table(
-        name,
-        columns,
-        complete,
-        table.layout(),
-        table.statistics(),
-        table.primaryKey(),
-        table.external(),
-        table.view(),
-        table.capturedAt(),
-        table.properties());
+    return table.withColumns(columns, complete);
   }
 }

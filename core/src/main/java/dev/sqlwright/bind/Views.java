@@ -61,8 +61,7 @@ final class Views {
     if (definition == null) {
       Parsed parsed = parse(view.definition());
       if (parsed.query() == null) {
-        String message = "view " + table.name() + " is read as a table: " + parsed.problem();
-        context.unresolved.add(new Diagnostic(reference.span(), message));
+        context.unresolved.add(new Diagnostic(reference.span(), unreadable(table, parsed)));
       }
       if (parsed.query() == null || parsed.materialized()) {
         return scan(found, reference);
@@ -76,6 +75,19 @@ final class Views {
 
   Read scan(ScriptState.Found found, TableReference reference) {
     return Read.of(withColumns(found), found.known(), reference, context);
+  }
+
+  /** The definition of a view that has a text, whether or not a query may expand it. */
+  Definition define(ScriptState.Found view) {
+    Parsed parsed = parse(context.statement);
+    if (parsed.query() == null) {
+      throw new BindException(context.statement, unreadable(view.table(), parsed));
+    }
+    return expand(view, parsed, context.statement);
+  }
+
+  private static String unreadable(Table view, Parsed parsed) {
+    return "view " + view.name() + " is read as a table: " + parsed.problem();
   }
 
   private Definition expand(ScriptState.Found found, Parsed parsed, Span use) {

@@ -1,5 +1,6 @@
 package dev.sqlwright.bound;
 
+import dev.sqlwright.catalog.TableName;
 import dev.sqlwright.text.Diagnostic;
 import dev.sqlwright.text.Span;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param definitions every CTE, used or not, and every expanded view, each after those it reads
  * @param unresolved names that the catalog proves unknown or ambiguous; binding went on regardless
  * @param columnCount one more than the highest column id
+ * @param routine the procedure or function that it calls or creates
  */
 public record BoundStatement(
     Kind kind,
@@ -25,7 +27,8 @@ public record BoundStatement(
     List<Write> writes,
     List<Definition> definitions,
     List<Diagnostic> unresolved,
-    int columnCount) {
+    int columnCount,
+    @Nullable TableName routine) {
 
   public enum Kind {
     /** Returns rows. */

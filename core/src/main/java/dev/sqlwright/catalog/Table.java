@@ -40,6 +40,34 @@ public record Table(
         Map.of());
   }
 
+  public Table withColumns(List<TableColumn> changed, boolean complete) {
+    return new Table(
+        name,
+        changed,
+        complete,
+        layout,
+        statistics,
+        primaryKey,
+        external,
+        view,
+        capturedAt,
+        properties);
+  }
+
+  public Table withName(TableName changed) {
+    return new Table(
+        changed,
+        columns,
+        columnsComplete,
+        layout,
+        statistics,
+        primaryKey,
+        external,
+        view,
+        capturedAt,
+        properties);
+  }
+
   public @Nullable TableColumn column(String columnName) {
     for (TableColumn column : columns) {
       if (column.name().equalsIgnoreCase(columnName)) {

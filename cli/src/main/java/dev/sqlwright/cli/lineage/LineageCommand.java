@@ -1,0 +1,91 @@
+package dev.sqlwright.cli.lineage;
+
+import dev.sqlwright.api.Problem;
+import dev.sqlwright.api.lineage.LineageOptions;
+import dev.sqlwright.api.lineage.LineageResult;
+import dev.sqlwright.cli.frame.Arguments;
+import dev.sqlwright.cli.frame.Command;
+import dev.sqlwright.cli.frame.Exit;
+import dev.sqlwright.cli.frame.Format;
+import dev.sqlwright.cli.frame.Invocation;
+import dev.sqlwright.cli.frame.Option;
+import dev.sqlwright.cli.frame.Usage;
+import dev.sqlwright.cli.graph.Mermaid;
+import dev.sqlwright.cli.io.Style;
+import java.util.List;
+
+/** {@code sqlwright lineage}. */
+public final class LineageCommand implements Command {
+  static final Option TABLE_FROM_FILE_NAME =
+      Option.flag(
+          "--table-from-file-name", "A file's last bare SELECT writes the table named after it.");
+  private static final Option COLUMN =
+      Option.value("--column", "NAME", "Trace only this column, or table.column.");
+  private static final Option UPSTREAM =
+      Option.value("--upstream", "TABLE", "Keep only this table and what feeds it.");
+  private static final Option DOWNSTREAM =
+      Option.value("--downstream", "TABLE", "Keep only this table and what it feeds.");
+  private static final Option DEPTH =
+      Option.value("--depth", "N", "Follow at most N edges from that table, or from the sources.");
+  private static final Option COLUMNS =
+      Option.flag("--columns", "For a folder, print each statement's columns after the graph.");
+
+  @Override
+  public Usage usage() {
+    return Usage.of(
+            "Trace where each table and column comes from. A folder gives one graph for all files.",
+            "sqlwright lineage examples/lineage/daily_revenue.sql",
+            "sqlwright lineage examples/lineage --upstream mart.region_report --mermaid")
+        .withFormats(Format.MERMAID)
+        .withOptions(COLUMN, COLUMNS, UPSTREAM, DOWNSTREAM, DEPTH, TABLE_FROM_FILE_NAME);
+  }
+
+  @Override
+  public Exit run(Invocation call) {
+    Arguments arguments = call.arguments();
+    LineageOptions options =
+        new LineageOptions(
+            arguments.has(TABLE_FROM_FILE_NAME),
+            arguments.value(COLUMN),
+            arguments.value(UPSTREAM),
+            arguments.value(DOWNSTREAM),
+            (int) Math.min(arguments.count(DEPTH, Integer.MAX_VALUE), Integer.MAX_VALUE));
+    LineageResult result = call.sqlwright().lineage(call.inputs(), options);
+    return call.report(result, () -> render(result, options, call));
+  }
+
+  private static void render(LineageResult result, LineageOptions options, Invocation call) {
+    boolean folder = call.inputs().size() > 1;
+    if (call.format() == Format.MERMAID) {
+      Mermaid diagram = Mermaid.of(LineageGraph.of(result, !folder));
+      call.out().document(diagram.text());
+      String warning = diagram.warning();
+      if (warning != null) {
+        call.note(warning);
+      }
+    } else {
+      LineageText text = new LineageText(result, call.out());
+      if (options.column() == null && (folder || isCut(options))) {
+        text.graph();
+      }
+      if (!folder || options.column() != null || call.arguments().has(COLUMNS)) {
+        text.statements();
+      }
+    }
+    notes(result.gaps(), result.hints(), call);
+  }
+
+  private static boolean isCut(LineageOptions options) {
+    return options.upstream() != null || options.downstream() != null;
+  }
+
+  static void notes(List<Problem> gaps, List<String> hints, Invocation call) {
+    call.out().flush();
+    for (Problem gap : gaps) {
+      call.err().diagnostic(Style.YELLOW, "gap", gap);
+    }
+    for (String hint : hints) {
+      call.note(hint);
+    }
+  }
+}

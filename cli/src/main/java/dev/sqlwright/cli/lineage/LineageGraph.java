@@ -1,0 +1,65 @@
+package dev.sqlwright.cli.lineage;
+
+import dev.sqlwright.api.lineage.ColumnLineage;
+import dev.sqlwright.api.lineage.ColumnName;
+import dev.sqlwright.api.lineage.LineageResult;
+import dev.sqlwright.api.lineage.StatementLineage;
+import dev.sqlwright.cli.graph.Graph;
+import dev.sqlwright.cli.graph.Node;
+
+/** Turns lineage into the graph that diagrams draw. */
+public final class LineageGraph {
+  private LineageGraph() {}
+
+  /** With {@code results}, each query that writes no table is a node too. */
+  public static Graph of(LineageResult lineage, boolean results) {
+    Graph graph = new Graph();
+    for (LineageResult.TableRole table : lineage.tables()) {
+      Node.Kind kind =
+          switch (table.role()) {
+            case SOURCE -> Node.Kind.SOURCE;
+            case INTERMEDIATE -> Node.Kind.INTERMEDIATE;
+            case TERMINAL -> Node.Kind.TERMINAL;
+          };
+      graph.node(table.name(), kind).caption(table.temporary() ? "temporary" : "");
+    }
+    for (LineageResult.Edge edge : lineage.edges()) {
+      graph.edge(
+          graph.node(edge.from(), Node.Kind.SOURCE), graph.node(edge.to(), Node.Kind.TERMINAL));
+    }
+    for (StatementLineage statement : lineage.statements()) {
+      boolean query = statement.writes().isEmpty() && !statement.columns().isEmpty();
+      Node result =
+          query && (results || lineage.edges().isEmpty()) ? result(statement, graph) : null;
+      for (ColumnLineage column : statement.columns()) {
+        Node to = column.table() == null ? result : graph.find(column.table());
+        if (to != null) {
+          addColumn(column, to, graph);
+        }
+      }
+    }
+    return graph;
+  }
+
+  private static Node result(StatementLineage statement, Graph graph) {
+    String place = statement.file() + ":" + statement.line();
+    Node result = graph.node("\n" + graph.nodes().size(), place, Node.Kind.RESULT);
+    for (String read : statement.reads()) {
+      Node from = graph.find(read);
+      if (from != null) {
+        graph.edge(from, result);
+      }
+    }
+    return result;
+  }
+
+  private static void addColumn(ColumnLineage column, Node to, Graph graph) {
+    to.column(column.name());
+    for (ColumnName source : column.direct()) {
+      Node from = graph.find(source.table());
+      if (from != null) {
+        graph.columnEdge(from, source.column(), to, column.name());
+      }
+    }
+  }
+}

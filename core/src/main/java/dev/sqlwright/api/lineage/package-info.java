@@ -1,0 +1,5 @@
+/** Where each table and column comes from, and what a change to one reaches. */
+@NullMarked
+package dev.sqlwright.api.lineage;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,267 @@
+package dev.sqlwright.lineage;
+
+import dev.sqlwright.api.Problem;
+import dev.sqlwright.bind.BindOptions;
+import dev.sqlwright.bind.Binder;
+import dev.sqlwright.bound.BoundStatement;
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Query;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.Write;
+import dev.sqlwright.catalog.Catalog;
+import dev.sqlwright.catalog.SqlType;
+import dev.sqlwright.catalog.Table;
+import dev.sqlwright.catalog.TableColumn;
+import dev.sqlwright.catalog.TableName;
+import dev.sqlwright.dialect.Capability;
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.lineage.Step.Effect;
+import dev.sqlwright.lineage.Step.Flow;
+import dev.sqlwright.lineage.Step.Output;
+import dev.sqlwright.text.Diagnostic;
+import dev.sqlwright.text.Source;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The steps of one file, and what the file needs from and offers to the others. */
+final class FileTrace {
+  final String name;
+  final List<Step> steps = new ArrayList<>();
+  final List<Problem> gaps = new ArrayList<>(0);
+  final List<Problem> errors = new ArrayList<>(0);
+
+  /** Every table that it names. */
+  final List<TableRef> tables = new ArrayList<>();
+
+  /** The permanent tables that it leaves behind, as far as it says what they look like. */
+  final Map<TableRef, Table> definitions = new LinkedHashMap<>();
+
+  /** Tables whose columns it alters without having created them. */
+  final Set<TableRef> altered = new LinkedHashSet<>();
+
+  /** Whether knowing more of its tables' columns could change its steps. */
+  boolean uncertain;
+
+  /** The table that its last bare SELECT is saved as. */
+  @Nullable TableRef saved;
+
+  private final Dialect dialect;
+  private final boolean withMentions;
+  private final Map<TableName, TableRef> permanent = new HashMap<>();
+  private final Map<TableName, TableRef> temporary = new HashMap<>();
+  private final Set<TableName> liveTemporaries = new HashSet<>();
+
+  FileTrace(String name, Dialect dialect, boolean withMentions) {
+    this.name = name;
+    this.dialect = dialect;
+    this.withMentions = withMentions;
+  }
+
+  /** Binds and traces a file, keeping the tree of one statement at a time. */
+  void read(Source source, @Nullable TableName target, Catalog catalog) {
+    Binder binder = new Binder(dialect, catalog, BindOptions.NO_EXPANSION);
+    errors.addAll(Problem.of(binder.next(source, this::add)));
+    for (Table table : binder.definedTables()) {
+      definitions.put(ref(table, false), table);
+    }
+    for (TableName table : binder.alteredTables()) {
+      altered.add(ref(Table.named(table), false));
+    }
+    uncertain |= !altered.isEmpty();
+    if (target != null) {
+      saveLastQuery(target);
+    }
+  }
+
+  private void saveLastQuery(TableName target) {
+    for (int i = steps.size() - 1; i >= 0; i--) {
+      Step step = steps.get(i);
+      Flow result = step.verb().equals("SELECT") ? step.flows().get(step.flows().size() - 1) : null;
+      if (result != null) {
+        saved = ref(Table.named(target), false);
+        step.flows()
+            .set(
+                step.flows().size() - 1,
+                new Flow(saved, Effect.REPLACE, result.reads(), result.outputs(), result.rows()));
+        definitions.put(saved, described(target, result.outputs()));
+        return;
+      }
+    }
+  }
+
+  private static Table described(TableName name, List<Output> outputs) {
+    List<TableColumn> columns = new ArrayList<>(outputs.size());
+    for (Output output : outputs) {
+      if (!output.name().equals(Step.STAR)) {
+        columns.add(new TableColumn(output.name(), SqlType.UNKNOWN));
+      }
+    }
+    return Table.named(name).withColumns(columns, columns.size() == outputs.size());
+  }
+
+  void add(BoundStatement statement) {
+    Footprint footprint = new Footprint(statement);
+    Tracer tracer = new Tracer(statement, footprint.relations(), this::ref);
+    List<Step.Read> reads = new ArrayList<>();
+    List<TableRef> readTables = new ArrayList<>();
+    for (Relation.Scan scan : footprint.reads()) {
+      TableRef table = ref(scan);
+      readTables.add(table);
+      reads.add(new Step.Read(table, withMentions ? scan.span().position().line() : 0));
+    }
+    List<Flow> flows = new ArrayList<>(1);
+    for (Write write : statement.writes()) {
+      List<TableRef> own =
+          statement.writes().size() == 1 ? readTables : refs(footprint.reads(write));
+      flows.add(flow(write, statement, own, tracer));
+    }
+    Query query = statement.query();
+    if (query != null && (flows.isEmpty() || statement.verb().equals("SELECT"))) {
+      flows.add(result(query, readTables, tracer));
+    }
+    uncertain |= tracer.wasUncertain();
+    List<Step.Mention> mentions =
+        withMentions ? Mentions.of(statement, footprint.relations(), tracer) : List.of();
+    for (Write write : statement.writes()) {
+      noteLifetime(write);
+    }
+    gaps.addAll(Problem.of(statement.unresolved()));
+    int line = statement.span().position().line();
+    steps.add(
+        new Step(
+            statement.span().source().name(),
+            line,
+            statement.verb(),
+            reads,
+            flows,
+            mentions,
+            statement.routine(),
+            hiddenSql(statement)));
+  }
+
+  private static @Nullable Problem hiddenSql(BoundStatement statement) {
+    if (statement.kind() != BoundStatement.Kind.HIDDEN) {
+      return null;
+    }
+    String message =
+        statement.routine() == null
+            ? "this runs SQL that is not in the text, so what it reads and writes is unknown"
+            : "procedure "
+                + statement.routine()
+                + " is not among the inputs, so what it reads and writes is unknown";
+    return Problem.of(new Diagnostic(statement.span(), message));
+  }
+
+  private Flow flow(Write write, BoundStatement statement, List<TableRef> reads, Tracer tracer) {
+    List<Output> outputs = new ArrayList<>(write.columns().size());
+    for (Write.Assignment assignment : write.columns()) {
+      outputs.add(tracer.output(shown(assignment.name()), assignment.values()));
+    }
+    uncertain |= !write.target().columnsComplete();
+    return new Flow(
+        ref(write.target(), write.temporary()),
+        effect(write, statement, reads.isEmpty()),
+        reads,
+        outputs,
+        tracer.rows(write.rows(), write.conditions()));
+  }
+
+  private static Effect effect(Write write, BoundStatement statement, boolean readsNothing) {
+    Effect adds = readsNothing && !write.temporary() ? Effect.LOAD : Effect.APPEND;
+    return switch (write.kind()) {
+      case INSERT, MERGE_INSERT -> adds;
+      case OVERWRITE -> statement.verb().endsWith("PARTITION") ? adds : Effect.REPLACE;
+      case MERGE -> inserts(write) ? Effect.APPEND : Effect.CHANGE;
+      case UPDATE -> Effect.CHANGE;
+      case DELETE -> write.rows() == write.targetScan() ? Effect.CLEAR : Effect.CHANGE;
+      case CREATE_TABLE, CREATE_VIEW ->
+          !write.columns().isEmpty()
+              ? Effect.REPLACE
+              : write.temporary() ? Effect.CLEAR : Effect.NONE;
+      case RENAME -> statement.writes().size() == 1 ? Effect.MOVE : Effect.REPLACE;
+      case LOAD -> Effect.LOAD;
+      case TRUNCATE, DROP -> Effect.CLEAR;
+    };
+  }
+
+  private static boolean inserts(Write merge) {
+    for (Write.Branch branch : merge.branches()) {
+      if (branch.action() == Write.Kind.INSERT) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Flow result(Query query, List<TableRef> reads, Tracer tracer) {
+    List<Output> outputs = new ArrayList<>(query.columns().size());
+    List<Expr> stars = new ArrayList<>(0);
+    int starAt = 0;
+    for (Column column : query.columns()) {
+      Expr value = new Expr.ColumnRef(column, query.span());
+      if (!column.isRest()) {
+        outputs.add(tracer.output(shown(column.name()), List.of(value)));
+      } else {
+        starAt = stars.isEmpty() ? outputs.size() : starAt;
+        stars.add(value);
+      }
+    }
+    if (!stars.isEmpty()) {
+      outputs.add(starAt, tracer.output(Step.STAR, stars));
+    }
+    return new Flow(null, Effect.NONE, reads, outputs, tracer.rows(query.root(), List.of()));
+  }
+
+  private void noteLifetime(Write write) {
+    if (write.temporary() && write.kind() == Write.Kind.DROP) {
+      liveTemporaries.remove(write.target().name());
+    } else if (write.temporary()) {
+      liveTemporaries.add(write.target().name());
+    }
+  }
+
+  private List<TableRef> refs(List<Relation.Scan> scans) {
+    List<TableRef> refs = new ArrayList<>(scans.size());
+    for (Relation.Scan scan : scans) {
+      refs.add(ref(scan));
+    }
+    return refs;
+  }
+
+  private TableRef ref(Relation.Scan scan) {
+    return ref(scan.table(), liveTemporaries.contains(scan.table().name()));
+  }
+
+  private TableRef ref(Table table, boolean madeTemporary) {
+    boolean isTemporary = madeTemporary || table.name().table().startsWith("#");
+    Map<TableName, TableRef> known = isTemporary ? temporary : permanent;
+    TableRef ref = known.get(table.name());
+    if (ref == null) {
+      List<String> parts = new ArrayList<>(table.name().parts().size());
+      for (String part : table.name().parts()) {
+        parts.add(shown(part));
+      }
+      ref = new TableRef(new TableName(parts), isTemporary, table, foldsUp());
+      known.put(table.name(), ref);
+      tables.add(ref);
+    }
+    return ref;
+  }
+
+  private boolean foldsUp() {
+    return dialect.has(Capability.UPPER_CASE_NAMES);
+  }
+
+  /** Names that an engine folds to upper case are shown as people type them. */
+  private String shown(String identifier) {
+    return foldsUp() ? Names.key(identifier) : identifier;
+  }
+}

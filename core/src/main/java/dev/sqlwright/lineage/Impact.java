@@ -1,0 +1,267 @@
+package dev.sqlwright.lineage;
+
+import dev.sqlwright.api.Problem;
+import dev.sqlwright.api.lineage.ImpactResult;
+import dev.sqlwright.api.lineage.ImpactResult.Consumer;
+import dev.sqlwright.api.lineage.Use;
+import dev.sqlwright.lineage.Step.Flow;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a change to a table or column through everything that depends on it. */
+final class Impact {
+  /** A column whose values change or, with no column, a table whose rows do. */
+  private record Change(TableNode table, @Nullable String column, int depth, boolean possible) {}
+
+  private record Reader(Step step, Flow flow) {}
+
+  /** How one flow is affected, gathered over all the changes that reach it. */
+  private static final class Effect {
+    final Reader reader;
+    final int depth;
+    final Set<Use> uses = EnumSet.noneOf(Use.class);
+    final Set<String> columns = new LinkedHashSet<>();
+    final int line;
+    boolean possible = true;
+
+    Effect(Reader reader, int depth, int line) {
+      this.reader = reader;
+      this.depth = depth;
+      this.line = line;
+    }
+  }
+
+  private final Project project;
+  private final Map<TableNode, List<Reader>> readers = new HashMap<>();
+  private final Map<TableNode, Map<String, Boolean>> changed = new HashMap<>();
+  private final IdentityHashMap<Flow, Effect> effects = new IdentityHashMap<>();
+  private final List<Effect> found = new ArrayList<>();
+  private final Deque<Change> waiting = new ArrayDeque<>();
+
+  Impact(Project project) {
+    this.project = project;
+    for (FileTrace file : project.files) {
+      for (Step step : file.steps) {
+        for (Flow flow : step.flows()) {
+          Set<TableNode> tables = new LinkedHashSet<>();
+          for (TableRef read : flow.reads()) {
+            tables.add(read.node());
+          }
+          // An UPDATE can use its target's columns without reading the table again.
+          TableRef target = flow.target();
+          if (target != null) {
+            tables.add(target.node());
+          }
+          for (TableNode table : tables) {
+            readers.computeIfAbsent(table, none -> new ArrayList<>()).add(new Reader(step, flow));
+          }
+        }
+      }
+    }
+  }
+
+  ImpactResult of(String typed) {
+    ImpactTarget target = ImpactTarget.find(typed, project);
+    TableNode table = target.table();
+    List<Problem> errors = project.errors();
+    List<Consumer> direct = new ArrayList<>();
+    List<Consumer> downstream = new ArrayList<>();
+    List<Consumer> writers = new ArrayList<>();
+    if (table != null) {
+      change(table, target.column(), 0, false);
+      while (!waiting.isEmpty()) {
+        spread(waiting.remove());
+      }
+      for (Effect effect : found) {
+        downstream.add(consumer(effect));
+        if (effect.depth == 1) {
+          direct.add(downstream.get(downstream.size() - 1));
+        }
+      }
+      addWriters(table, target.column(), writers);
+    }
+    if (target.problem() != null) {
+      errors.add(target.problem());
+    }
+    List<String> hints = new ArrayList<>(project.hints());
+    hints.addAll(target.hints());
+    return new ImpactResult(
+        table == null ? null : table.name,
+        target.column(),
+        direct,
+        downstream,
+        writers,
+        project.gaps(),
+        hints,
+        errors);
+  }
+
+  private void change(TableNode table, @Nullable String column, int depth, boolean possible) {
+    Map<String, Boolean> known = changed.computeIfAbsent(table, none -> new HashMap<>());
+    String key = column == null ? "" : Names.key(column);
+    Boolean wasPossible = known.get(key);
+    if (wasPossible == null || (wasPossible && !possible)) {
+      known.put(key, possible);
+      waiting.add(new Change(table, column, depth, possible));
+    }
+  }
+
+  private void spread(Change change) {
+    for (Reader reader : readers.getOrDefault(change.table(), List.of())) {
+      if (change.column() == null) {
+        spreadRows(change, reader);
+      } else {
+        spreadColumn(change, change.column(), reader);
+      }
+    }
+  }
+
+  private void spreadRows(Change change, Reader reader) {
+    for (TableRef read : reader.flow().reads()) {
+      if (read.node() == change.table()) {
+        note(change, reader, false);
+        pass(change, reader, null, false);
+        return;
+      }
+    }
+  }
+
+  private void spreadColumn(Change change, String column, Reader reader) {
+    for (Step.Output output : reader.flow().outputs()) {
+      boolean star = output.name().equals(Step.STAR);
+      if (star && hasOutput(reader.flow(), column) && !output.joinedStars()) {
+        // The column is listed beside the star, which then left it out or would repeat it.
+        continue;
+      }
+      String name = star ? column : output.name();
+      for (Step.Ref source : output.sources()) {
+        reach(change, reader, source, Use.VALUE, false, name);
+      }
+      for (Step.Ref candidate : output.candidates()) {
+        reach(change, reader, candidate, Use.VALUE, true, name);
+      }
+      for (Step.Influence condition : output.conditions()) {
+        reach(change, reader, condition.column(), condition.use(), condition.possible(), name);
+      }
+    }
+    for (Step.Influence influence : reader.flow().rows()) {
+      reach(change, reader, influence.column(), influence.use(), influence.possible(), null);
+    }
+    Effect effect = effects.get(reader.flow());
+    if (change.depth() == 0 && mention(change, reader.step()) != null) {
+      if (effect == null || effect.possible) {
+        note(change, reader, false).uses.add(Use.MENTION);
+      }
+    }
+  }
+
+  private static boolean hasOutput(Flow flow, String column) {
+    for (Step.Output output : flow.outputs()) {
+      if (output.name().equalsIgnoreCase(column)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** If {@code ref} is the changed column, passes the change on to an output, or to all rows. */
+  private void reach(
+      Change change,
+      Reader reader,
+      Step.Ref ref,
+      Use use,
+      boolean possible,
+      @Nullable String output) {
+    if (ref.table().node() != change.table()
+        || !(ref.isStar() || ref.column().equalsIgnoreCase(change.column()))) {
+      return;
+    }
+    Effect effect = note(change, reader, possible || ref.isStar());
+    effect.uses.add(use);
+    if (output != null) {
+      effect.columns.add(output);
+    }
+    pass(change, reader, output, possible || ref.isStar());
+  }
+
+  private void pass(Change change, Reader reader, @Nullable String output, boolean possible) {
+    TableRef target = reader.flow().target();
+    if (target != null) {
+      change(target.node(), output, change.depth() + 1, change.possible() || possible);
+    }
+  }
+
+  private Effect note(Change change, Reader reader, boolean possible) {
+    Effect effect = effects.get(reader.flow());
+    if (effect == null) {
+      effect = new Effect(reader, change.depth() + 1, line(change, reader.step()));
+      effects.put(reader.flow(), effect);
+      found.add(effect);
+    }
+    effect.possible &= possible || change.possible();
+    return effect;
+  }
+
+  private static int line(Change change, Step step) {
+    Integer mentioned = mention(change, step);
+    if (mentioned != null) {
+      return mentioned;
+    }
+    int first = Integer.MAX_VALUE;
+    for (Step.Read read : step.reads()) {
+      if (read.table().node() == change.table()) {
+        first = Math.min(first, read.line());
+      }
+    }
+    return first == Integer.MAX_VALUE ? step.line() : first;
+  }
+
+  /** The first line on which the statement names the changed column. */
+  private static @Nullable Integer mention(Change change, Step step) {
+    Integer first = null;
+    for (Step.Mention mention : step.mentions()) {
+      Step.Ref ref = mention.column();
+      if (ref.table().node() == change.table() && ref.column().equalsIgnoreCase(change.column())) {
+        first = first == null ? mention.line() : Math.min(first, mention.line());
+      }
+    }
+    return first;
+  }
+
+  private void addWriters(TableNode table, @Nullable String column, List<Consumer> writers) {
+    for (Reader reader : readers.getOrDefault(table, List.of())) {
+      TableRef target = reader.flow().target();
+      boolean certain = column == null || hasOutput(reader.flow(), column);
+      if (target != null
+          && target.node() == table
+          && (certain || hasOutput(reader.flow(), Step.STAR))) {
+        Effect effect = new Effect(reader, 0, reader.step().line());
+        effect.possible = !certain;
+        writers.add(consumer(effect));
+      }
+    }
+  }
+
+  private static Consumer consumer(Effect effect) {
+    Step step = effect.reader.step();
+    TableRef target = effect.reader.flow().target();
+    return new Consumer(
+        target == null ? null : target.node().name,
+        step.file(),
+        effect.line,
+        step.verb(),
+        effect.depth,
+        List.copyOf(effect.uses),
+        List.copyOf(effect.columns),
+        effect.possible);
+  }
+}

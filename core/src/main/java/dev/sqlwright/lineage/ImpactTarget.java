@@ -1,0 +1,120 @@
+package dev.sqlwright.lineage;
+
+import dev.sqlwright.api.Problem;
+import dev.sqlwright.catalog.Catalog;
+import dev.sqlwright.catalog.TableColumn;
+import dev.sqlwright.catalog.TableName;
+import dev.sqlwright.text.Nearest;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a user's {@code table} or {@code table.column} means.
+ *
+ * @param table null when it means nothing, or several things
+ */
+record ImpactTarget(
+    @Nullable TableNode table,
+    @Nullable String column,
+    List<String> hints,
+    @Nullable Problem problem) {
+
+  private static final String PLACE = "TARGET";
+
+  static ImpactTarget find(String typed, Project project) {
+    List<TableNode> tables = project.named(typed);
+    if (tables.size() == 1) {
+      return new ImpactTarget(tables.get(0), null, List.of(), null);
+    }
+    String key = Names.typed(typed);
+    int dot = key.lastIndexOf('.');
+    String owner = dot < 0 ? key : key.substring(0, dot);
+    List<TableNode> owners = dot < 0 ? List.of() : project.named(owner);
+    if (!tables.isEmpty() || owners.size() > 1) {
+      return unknown(project.notOneTable(tables.isEmpty() ? owner : typed, PLACE));
+    } else if (owners.size() == 1) {
+      return column(owners.get(0), key.substring(dot + 1), project);
+    }
+    TableNode unused = inCatalog(key, project);
+    if (unused != null) {
+      return new ImpactTarget(unused, null, List.of(), null);
+    }
+    unused = dot < 0 ? null : inCatalog(owner, project);
+    if (unused != null) {
+      return column(unused, key.substring(dot + 1), project);
+    }
+    List<String> nearest = new ArrayList<>(project.nearestTables(key));
+    for (String table : dot < 0 ? List.<String>of() : project.nearestTables(owner)) {
+      nearest.add(table + key.substring(dot));
+    }
+    return unknown(Problem.at(PLACE, 0, "no input names " + typed + Project.hint(nearest)));
+  }
+
+  private static @Nullable TableNode inCatalog(String name, Project project) {
+    if (name.isEmpty() || name.startsWith(".") || name.endsWith(".")) {
+      return null;
+    }
+    return project.catalog.find(TableName.parse(name)) instanceof Catalog.Lookup.Found found
+        ? new TableNode(new TableRef(found.table().name(), false, found.table(), false))
+        : null;
+  }
+
+  private static ImpactTarget column(TableNode table, String column, Project project) {
+    Set<String> known = new HashSet<>();
+    for (TableColumn declared : table.description.columns()) {
+      known.add(Names.key(declared.name()));
+    }
+    for (FileTrace file : project.files) {
+      for (Step step : file.steps) {
+        addNamed(step, table, known);
+      }
+    }
+    boolean behindStar = known.remove(Step.STAR);
+    if (known.contains(column)) {
+      return new ImpactTarget(table, column, List.of(), null);
+    }
+    List<String> nearest = new ArrayList<>();
+    for (String name : Nearest.names(column, known, 3)) {
+      nearest.add(table.name + "." + name);
+    }
+    boolean complete = table.description.columnsComplete();
+    String message =
+        (complete ? table.name + " has no column " : "no input names " + table.name + ".")
+            + column
+            + Project.hint(nearest);
+    return behindStar && !complete
+        ? new ImpactTarget(table, column, List.of(message), null)
+        : unknown(Problem.at(PLACE, 0, message));
+  }
+
+  private static void addNamed(Step step, TableNode table, Set<String> known) {
+    List<Step.Ref> refs = new ArrayList<>();
+    for (Step.Mention mention : step.mentions()) {
+      refs.add(mention.column());
+    }
+    for (Step.Flow flow : step.flows()) {
+      TableRef target = flow.target();
+      for (Step.Output output : flow.outputs()) {
+        refs.addAll(output.sources());
+        refs.addAll(output.candidates());
+        output.conditions().forEach(condition -> refs.add(condition.column()));
+        if (target != null) {
+          refs.add(new Step.Ref(target, output.name()));
+        }
+      }
+      flow.rows().forEach(influence -> refs.add(influence.column()));
+    }
+    for (Step.Ref ref : refs) {
+      if (ref.table().node() == table) {
+        known.add(Names.key(ref.column()));
+      }
+    }
+  }
+
+  private static ImpactTarget unknown(Problem problem) {
+    return new ImpactTarget(null, null, List.of(), problem);
+  }
+}

@@ -1,0 +1,252 @@
+package dev.sqlwright.lineage;
+
+import dev.sqlwright.api.Problem;
+import dev.sqlwright.api.lineage.ColumnLineage;
+import dev.sqlwright.api.lineage.ColumnName;
+import dev.sqlwright.api.lineage.LineageOptions;
+import dev.sqlwright.api.lineage.LineageResult;
+import dev.sqlwright.api.lineage.LineageResult.Edge;
+import dev.sqlwright.api.lineage.LineageResult.Role;
+import dev.sqlwright.api.lineage.LineageResult.TableRole;
+import dev.sqlwright.api.lineage.StatementLineage;
+import dev.sqlwright.api.lineage.Use;
+import dev.sqlwright.text.Nearest;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the result records from a project. */
+final class LineageReport {
+  private final Project project;
+  private final Focus focus;
+  private final Contents contents;
+  private final @Nullable String column;
+
+  LineageReport(Project project, LineageOptions options) {
+    this.project = project;
+    this.focus = new Focus(project, options);
+    this.contents = new Contents(project.files, project.inputCount);
+    this.column = options.column() == null ? null : Names.typed(options.column());
+  }
+
+  LineageResult result() {
+    List<TableNode> tables = new ArrayList<>();
+    for (TableNode table : project.tables) {
+      if ((table.read || table.written) && focus.shows(table)) {
+        tables.add(table);
+      }
+    }
+    Collections.sort(tables);
+    List<String> reads = new ArrayList<>();
+    List<String> roots = new ArrayList<>();
+    List<String> sinks = new ArrayList<>();
+    List<TableRole> roles = new ArrayList<>();
+    List<Edge> edges = new ArrayList<>();
+    for (TableNode table : tables) {
+      if (table.read) {
+        reads.add(table.name);
+      }
+      Role role = table.role();
+      if (role != Role.INTERMEDIATE) {
+        (role == Role.SOURCE ? roots : sinks).add(table.name);
+      }
+      roles.add(new TableRole(table.name, role, table.temporary));
+      for (TableNode to : new TreeSet<>(table.downstream)) {
+        if (focus.shows(table, to)) {
+          edges.add(new Edge(table.name, to.name));
+        }
+      }
+    }
+    List<StatementLineage> statements = statements();
+    List<Problem> errors = project.errors();
+    errors.addAll(focus.errors);
+    if (column != null && statements.isEmpty() && focus.errors.isEmpty()) {
+      errors.add(noSuchColumn(column));
+    }
+    return new LineageResult(
+        reads,
+        writes(),
+        edges,
+        roots,
+        sinks,
+        cycles(),
+        roles,
+        statements,
+        project.gaps(),
+        project.hints(),
+        errors);
+  }
+
+  /** Only what the inputs write: the catalog's views exist already. */
+  private List<String> writes() {
+    Set<String> names = new TreeSet<>();
+    for (FileTrace file : project.inputs()) {
+      for (Step step : file.steps) {
+        for (Step.Flow flow : step.flows()) {
+          TableRef target = flow.target();
+          if (target != null && focus.shows(target.node())) {
+            names.add(target.node().name);
+          }
+        }
+      }
+    }
+    return List.copyOf(names);
+  }
+
+  private List<List<String>> cycles() {
+    List<List<String>> cycles = new ArrayList<>();
+    for (List<TableNode> group : Cycles.among(project.tables)) {
+      List<String> names = new ArrayList<>(group.size());
+      boolean shown = false;
+      for (TableNode table : group) {
+        names.add(table.name);
+        shown |= focus.shows(table);
+      }
+      Collections.sort(names);
+      if (shown) {
+        cycles.add(names);
+      }
+    }
+    return cycles;
+  }
+
+  private List<StatementLineage> statements() {
+    List<StatementLineage> statements = new ArrayList<>();
+    for (FileTrace file : project.inputs()) {
+      for (Step step : file.steps) {
+        StatementLineage statement = focus.shows(step) ? statement(step) : null;
+        if (statement != null && (column == null || !statement.columns().isEmpty())) {
+          statements.add(statement);
+        }
+      }
+    }
+    return statements;
+  }
+
+  private StatementLineage statement(Step step) {
+    Set<String> reads = new TreeSet<>();
+    for (Step.Read read : step.reads()) {
+      reads.add(read.table().node().name);
+    }
+    Set<String> writes = new LinkedHashSet<>();
+    List<ColumnLineage> columns = new ArrayList<>();
+    Map<Use, Set<ColumnName>> deciding = new EnumMap<>(Use.class);
+    for (Step.Flow flow : step.flows()) {
+      TableRef target = flow.target();
+      if (target != null) {
+        writes.add(target.node().name);
+      }
+      addColumns(flow, target == null ? null : target.node().name, columns);
+      for (Step.Influence influence : flow.rows()) {
+        Set<ColumnName> names = deciding.get(influence.use());
+        if (names == null) {
+          names = new HashSet<>();
+          deciding.put(influence.use(), names);
+        }
+        names.add(influence.column().name());
+      }
+    }
+    Map<Use, List<ColumnName>> rows = new EnumMap<>(Use.class);
+    for (Map.Entry<Use, Set<ColumnName>> entry : deciding.entrySet()) {
+      rows.put(entry.getKey(), sorted(entry.getValue()));
+    }
+    return new StatementLineage(
+        step.file(),
+        step.line(),
+        step.verb(),
+        List.copyOf(reads),
+        List.copyOf(writes),
+        columns,
+        rows);
+  }
+
+  private void addColumns(Step.Flow flow, @Nullable String table, List<ColumnLineage> columns) {
+    Contents.Placed placed = contents.placed(flow);
+    List<ColumnName> rows = null;
+    for (Step.Output output : flow.outputs()) {
+      if (!isWanted(table, output.name())) {
+        continue;
+      }
+      rows = rows == null ? sorted(contents.rows(placed)) : rows;
+      Contents.Origin origin = contents.origin(output, placed);
+      origin.candidates.removeAll(origin.sources);
+      Set<ColumnName> conditions = new HashSet<>(0);
+      for (Step.Influence condition : output.conditions()) {
+        conditions.add(condition.column().name());
+      }
+      Set<ColumnName> direct = new HashSet<>(4);
+      for (Step.Ref source : output.sources()) {
+        direct.add(source.name());
+      }
+      List<ColumnName> sources = sorted(origin.sources);
+      columns.add(
+          new ColumnLineage(
+              output.name(),
+              table,
+              sources,
+              influences(origin, rows),
+              sorted(origin.candidates),
+              direct.equals(origin.sources) ? sources : sorted(direct),
+              sorted(conditions),
+              output.derivation(),
+              origin.assumed));
+    }
+  }
+
+  /** Most columns of a statement share one list. */
+  private static List<ColumnName> influences(Contents.Origin origin, List<ColumnName> rows) {
+    List<ColumnName> all = rows;
+    if (!origin.influences.isEmpty()) {
+      origin.influences.addAll(rows);
+      all = sorted(origin.influences);
+    }
+    List<ColumnName> kept = null;
+    for (ColumnName source : origin.sources) {
+      int at = Collections.binarySearch(kept == null ? all : kept, source);
+      if (at >= 0) {
+        kept = kept == null ? new ArrayList<>(all) : kept;
+        kept.remove(at);
+      }
+    }
+    return kept == null ? all : Collections.unmodifiableList(kept);
+  }
+
+  private boolean isWanted(@Nullable String table, String name) {
+    return column == null
+        || Names.endsWith(Names.key(table == null ? name : table + "." + name), column);
+  }
+
+  private Problem noSuchColumn(String typed) {
+    Set<String> known = new HashSet<>();
+    for (FileTrace file : project.inputs()) {
+      for (Step step : file.steps) {
+        for (Step.Flow flow : step.flows()) {
+          for (Step.Output output : flow.outputs()) {
+            known.add(output.name());
+          }
+        }
+      }
+    }
+    String hint = Nearest.hint(typed.substring(typed.lastIndexOf('.') + 1), known);
+    String help =
+        known.contains(Step.STAR) ? "it may be behind a *; --catalog expands those" : null;
+    return new Problem("--column", 0, 0, "no statement gives a column " + typed + hint, help, null);
+  }
+
+  private static List<ColumnName> sorted(Set<ColumnName> names) {
+    if (names.isEmpty()) {
+      return List.of();
+    }
+    ColumnName[] all = names.toArray(new ColumnName[0]);
+    Arrays.sort(all);
+    return List.of(all);
+  }
+}

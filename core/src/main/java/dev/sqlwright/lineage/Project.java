@@ -1,0 +1,180 @@
+package dev.sqlwright.lineage;
+
+import dev.sqlwright.api.Problem;
+import dev.sqlwright.catalog.Catalog;
+import dev.sqlwright.catalog.TableName;
+import dev.sqlwright.text.Nearest;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** All inputs traced and tied together into one graph of tables. */
+final class Project {
+  /** The inputs' traces, and after them that of the catalog's views which they read. */
+  final List<FileTrace> files;
+
+  final int inputCount;
+  final List<TableNode> tables;
+  final Catalog catalog;
+  final boolean tableFromFileName;
+
+  Project(List<FileTrace> files, int inputCount, TableRegistry registry, ProjectReader reader) {
+    this.files = files;
+    this.inputCount = inputCount;
+    this.tables = registry.nodes();
+    this.catalog = reader.catalog();
+    this.tableFromFileName = reader.tableFromFileName();
+    for (FileTrace file : files) {
+      for (Step step : file.steps) {
+        connect(step);
+      }
+    }
+  }
+
+  private static void connect(Step step) {
+    for (Step.Read read : step.reads()) {
+      read.table().node().read = true;
+    }
+    for (Step.Flow flow : step.flows()) {
+      TableRef written = flow.target();
+      TableNode target = written == null ? null : written.node();
+      if (target != null) {
+        target.written = true;
+        target.filled |= flow.effect().bringsData();
+      }
+      for (TableRef read : flow.reads()) {
+        TableNode source = read.node();
+        source.consumed |= source != target;
+        if (target != null && source != target) {
+          source.downstream.add(target);
+          target.upstream.add(source);
+        }
+      }
+    }
+  }
+
+  List<FileTrace> inputs() {
+    return files.subList(0, inputCount);
+  }
+
+  List<Problem> errors() {
+    List<Problem> errors = new ArrayList<>();
+    for (FileTrace file : files) {
+      errors.addAll(file.errors);
+    }
+    return errors;
+  }
+
+  /** Names that could not be resolved, and SQL that is run but is in no input. */
+  List<Problem> gaps() {
+    Map<String, List<TableName>> routines = new HashMap<>();
+    for (FileTrace file : files) {
+      for (Step step : file.steps) {
+        TableName routine = step.routine();
+        if (routine != null && step.hiddenSql() == null) {
+          routines.computeIfAbsent(Names.key(routine.table()), k -> new ArrayList<>()).add(routine);
+        }
+      }
+    }
+    List<Problem> gaps = new ArrayList<>();
+    for (FileTrace file : files) {
+      int first = gaps.size();
+      gaps.addAll(file.gaps);
+      for (Step step : file.steps) {
+        if (step.hiddenSql() != null && !isAmong(step.routine(), routines)) {
+          gaps.add(step.hiddenSql());
+        }
+      }
+      if (gaps.size() > first + 1) {
+        gaps.subList(first, gaps.size()).sort(Comparator.comparingInt(Problem::line));
+      }
+    }
+    return gaps;
+  }
+
+  private static boolean isAmong(@Nullable TableName called, Map<String, List<TableName>> defined) {
+    return called != null
+        && defined.getOrDefault(Names.key(called.table()), List.of()).stream()
+            .anyMatch(called::matches);
+  }
+
+  List<String> hints() {
+    if (tableFromFileName || inputCount < 2) {
+      return List.of();
+    }
+    int bare = 0;
+    for (FileTrace file : inputs()) {
+      boolean selects = false;
+      for (Step step : file.steps) {
+        selects |= step.verb().equals("SELECT");
+        for (Step.Flow flow : step.flows()) {
+          TableRef target = flow.target();
+          if (target != null && !target.temporary && !target.node().upstream.isEmpty()) {
+            return List.of();
+          }
+        }
+      }
+      bare += selects ? 1 : 0;
+    }
+    return bare < 2
+        ? List.of()
+        : List.of(
+            "no file writes a table that it reads from another; if each SELECT is saved under its"
+                + " file's name, add --table-from-file-name");
+  }
+
+  /** The tables that a user's name may mean: those named exactly so, or else ending so. */
+  List<TableNode> named(String typed) {
+    String key = Names.typed(typed);
+    List<TableNode> exact = new ArrayList<>();
+    List<TableNode> ending = new ArrayList<>();
+    for (TableNode table : tables) {
+      String own = Names.key(table.fullName);
+      if (Names.key(table.name).equals(key)) {
+        exact.add(table);
+      } else if (Names.endsWith(own, key) || (own.contains(".") && Names.endsWith(key, own))) {
+        ending.add(table);
+      }
+    }
+    return exact.isEmpty() ? ending : exact;
+  }
+
+  /** Says why {@code typed} names no one table. */
+  Problem notOneTable(String typed, String option) {
+    List<String> names = new ArrayList<>();
+    for (TableNode table : named(typed)) {
+      names.add(table.name);
+    }
+    if (!names.isEmpty()) {
+      Collections.sort(names);
+      return Problem.at(
+          option, 0, typed + " is ambiguous: it may be " + String.join(" or ", names));
+    }
+    return Problem.at(option, 0, "no input names the table " + typed + hint(nearestTables(typed)));
+  }
+
+  /** Compares as many parts of each name as were typed. */
+  List<String> nearestTables(String typed) {
+    int typedParts = Names.typed(typed).split("\\.", -1).length;
+    Map<String, List<String>> byEnding = new HashMap<>();
+    for (TableNode table : tables) {
+      List<String> parts = table.fullName.parts();
+      String end =
+          String.join(".", parts.subList(Math.max(0, parts.size() - typedParts), parts.size()));
+      byEnding.computeIfAbsent(end, none -> new ArrayList<>()).add(table.name);
+    }
+    List<String> nearest = new ArrayList<>();
+    for (String end : Nearest.names(Names.typed(typed), byEnding.keySet(), 3)) {
+      nearest.addAll(byEnding.getOrDefault(end, List.of()));
+    }
+    return nearest.subList(0, Math.min(5, nearest.size()));
+  }
+
+  static String hint(List<String> nearest) {
+    return nearest.isEmpty() ? "" : "; did you mean " + String.join(" or ", nearest) + "?";
+  }
+}

@@ -1,0 +1,71 @@
+package dev.sqlwright.lineage;
+
+import dev.sqlwright.api.lineage.ColumnName;
+import dev.sqlwright.api.lineage.LineageResult;
+import dev.sqlwright.catalog.Table;
+import dev.sqlwright.catalog.TableName;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** One table, under whatever names the inputs give it. */
+final class TableNode implements Comparable<TableNode> {
+  final boolean temporary;
+  final TableName fullName;
+  final Set<TableNode> upstream = new LinkedHashSet<>();
+  final Set<TableNode> downstream = new LinkedHashSet<>();
+
+  /** How results show it. */
+  String name;
+
+  boolean read;
+  boolean written;
+
+  /** Whether a statement reads it for anything but to write it again. */
+  boolean consumed;
+
+  /** Whether a statement puts data into it, and does not only declare or empty it. */
+  boolean filled;
+
+  /** The fullest description that the catalog or the inputs give. */
+  Table description;
+
+  private final Map<String, ColumnName> columns = new HashMap<>();
+
+  TableNode(TableRef first) {
+    this.temporary = first.temporary;
+    this.fullName = first.name;
+    this.name = first.name.toString();
+    this.description = first.table;
+  }
+
+  /** One object for each column, in the spelling first met. */
+  ColumnName column(String columnName, boolean lowerCase) {
+    ColumnName column = columns.get(columnName);
+    if (column == null) {
+      String key = Names.key(columnName);
+      column = columns.get(key);
+      if (column == null) {
+        column = new ColumnName(name, lowerCase ? key : columnName);
+        columns.put(key, column);
+      }
+      columns.put(columnName, column);
+    }
+    return column;
+  }
+
+  @Override
+  public int compareTo(TableNode other) {
+    return name.compareTo(other.name);
+  }
+
+  LineageResult.Role role() {
+    if (consumed) {
+      return filled || !upstream.isEmpty()
+          ? LineageResult.Role.INTERMEDIATE
+          : LineageResult.Role.SOURCE;
+    }
+    return LineageResult.Role.TERMINAL;
+  }
+}

@@ -1,0 +1,392 @@
+package dev.sqlwright.lineage;
+
+import dev.sqlwright.api.lineage.ColumnLineage.Derivation;
+import dev.sqlwright.api.lineage.Use;
+import dev.sqlwright.bound.BoundStatement;
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Comparison;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.Query;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.SortKey;
+import dev.sqlwright.bound.Trees;
+import dev.sqlwright.catalog.SqlType;
+import dev.sqlwright.lineage.Step.Influence;
+import dev.sqlwright.lineage.Step.Output;
+import dev.sqlwright.lineage.Step.Ref;
+import dev.sqlwright.text.Span;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows the columns of one statement back to its scans. Each trace is one walk that visits a
+ * column once for each way of using it, so recursion and shared CTEs cost nothing extra.
+ */
+final class Tracer {
+  private static final int USES = Use.values().length;
+
+  private final Producers producers;
+  private final Function<Relation.Scan, TableRef> tables;
+
+  /** For each column, the walk that last visited it, and the ways in which it did. */
+  private final int[] lastWalk;
+
+  private final int[] ways;
+  private final @Nullable Ref[] refs;
+  private int walk;
+
+  private List<Ref> sources = new ArrayList<>();
+  private List<Ref> candidates = new ArrayList<>();
+  private List<Influence> influences = new ArrayList<>();
+  private Derivation derivation = Derivation.COPY;
+  private boolean assumed;
+  private boolean uncertain;
+  private @Nullable Set<Relation> relationsSeen;
+  private @Nullable Set<String> fieldsSeen;
+
+  Tracer(BoundStatement statement, List<Relation> all, Function<Relation.Scan, TableRef> tables) {
+    this.producers = new Producers(statement, all);
+    this.tables = tables;
+    this.lastWalk = new int[statement.columnCount()];
+    this.ways = new int[statement.columnCount()];
+    this.refs = new Ref[statement.columnCount()];
+  }
+
+  /** Whether knowing more of the tables' columns could change a trace made so far. */
+  boolean wasUncertain() {
+    return uncertain;
+  }
+
+  Output output(String name, List<Expr> values) {
+    begin();
+    Set<Column> stars = name.equals(Step.STAR) ? new HashSet<>() : null;
+    for (Expr value : values) {
+      expr(value, Use.VALUE, false);
+      if (stars != null) {
+        Exprs.addColumns(value, stars);
+      }
+    }
+    return new Output(
+        name,
+        List.copyOf(sources),
+        List.copyOf(candidates),
+        List.copyOf(influences),
+        derivation,
+        assumed,
+        stars != null && stars.size() > 1);
+  }
+
+  /** What decides which rows {@code root} has, and which of them pass {@code conditions}. */
+  List<Influence> rows(@Nullable Relation root, List<Expr> conditions) {
+    begin();
+    if (root != null) {
+      relation(root);
+    }
+    exprs(conditions, Use.FILTER, false);
+    return List.copyOf(influences);
+  }
+
+  /** The stored columns behind each of {@code refs}, each told of once, at its first reference. */
+  void mentions(List<Expr> named, BiConsumer<Ref, Span> receiver) {
+    begin();
+    for (Expr expr : named) {
+      expr(expr, Use.MENTION, false);
+      for (Influence found : influences) {
+        if (found.use() == Use.MENTION && !found.possible()) {
+          receiver.accept(found.column(), expr.span());
+        }
+      }
+      influences.clear();
+    }
+  }
+
+  private void begin() {
+    walk++;
+    sources.clear();
+    candidates.clear();
+    influences.clear();
+    derivation = Derivation.COPY;
+    assumed = false;
+    relationsSeen = null;
+    fieldsSeen = null;
+  }
+
+  private void exprs(List<Expr> exprs, Use use, boolean possible) {
+    for (int i = 0; i < exprs.size(); i++) {
+      expr(exprs.get(i), use, possible);
+    }
+  }
+
+  private void expr(Expr expr, Use use, boolean possible) {
+    if (expr instanceof Expr.ColumnRef ref) {
+      column(ref.column(), use, possible);
+    } else if (expr instanceof Expr.Unresolved unresolved) {
+      uncertain = true;
+      columns(unresolved.candidates(), use, possible || unresolved.candidates().size() > 1);
+    } else if (expr instanceof Expr.Assumed reading) {
+      assume(use);
+      expr(reading.value(), use, possible);
+    } else if (expr instanceof Expr.Subquery subquery) {
+      exprs(subquery.operands(), use, possible);
+      if (subquery.kind() != Expr.Subquery.Kind.EXISTS) {
+        columns(subquery.query().columns(), use, possible);
+      }
+      derive(Derivation.EXPRESSION, use);
+      relation(subquery.query().root());
+    } else if (expr instanceof Expr.Call call && fieldName(call) != null) {
+      derive(Derivation.EXPRESSION, use);
+      field(call.arguments().get(0), Objects.requireNonNull(fieldName(call)), use, possible);
+    } else {
+      derive(Derivation.EXPRESSION, use);
+      exprs(Exprs.children(expr), use, possible);
+    }
+  }
+
+  private static @Nullable String fieldName(Expr.Call call) {
+    return call.name().equals(".") && call.arguments().get(1) instanceof Expr.Keyword keyword
+        ? keyword.word()
+        : null;
+  }
+
+  private void assume(Use use) {
+    uncertain = true;
+    assumed |= use == Use.VALUE;
+  }
+
+  private void derive(Derivation step, Use use) {
+    if (use == Use.VALUE && step.compareTo(derivation) > 0) {
+      derivation = step;
+    }
+  }
+
+  private void columns(List<Column> columns, Use use, boolean possible) {
+    for (int i = 0; i < columns.size(); i++) {
+      column(columns.get(i), use, possible);
+    }
+  }
+
+  @SuppressWarnings("EnumOrdinal") // A bit for each use, as in an EnumSet.
+  private void column(Column column, Use use, boolean possible) {
+    int id = column.id();
+    int way = 1 << (use.ordinal() + (possible ? USES : 0));
+    if (lastWalk[id] != walk) {
+      lastWalk[id] = walk;
+      ways[id] = 0;
+    } else if ((ways[id] & way) != 0) {
+      return;
+    }
+    ways[id] |= way;
+    Producers.Producer producer = producers.of(column);
+    if (producer instanceof Producers.Evaluated evaluated) {
+      derive(evaluated.kind(), use);
+      exprs(evaluated.values(), use, possible);
+    } else if (producer instanceof Producers.Stored stored) {
+      Ref ref = refs[id];
+      if (ref == null) {
+        ref = new Ref(tables.apply(stored.scan()), column.name());
+        refs[id] = ref;
+      }
+      found(ref, use, possible);
+    } else if (producer instanceof Producers.Copied copied) {
+      if (copied.assumed() && !column.isRest()) {
+        assume(use);
+      }
+      columns(copied.columns(), use, possible);
+    }
+  }
+
+  private void found(Ref ref, Use use, boolean possible) {
+    uncertain |= ref.isStar();
+    if (use != Use.VALUE) {
+      influences.add(new Influence(ref, use, possible));
+    } else {
+      (possible ? candidates : sources).add(ref);
+    }
+  }
+
+  /** One field of a value. Only a struct that the statement builds can be taken apart. */
+  private void field(Expr value, String name, Use use, boolean possible) {
+    if (name.equals(Step.STAR)) {
+      expr(value, use, possible);
+    } else if (value instanceof Expr.ColumnRef ref) {
+      field(ref.column(), name, use, possible);
+    } else if (value instanceof Expr.Call call && isBuilt(call)) {
+      builtField(call, name, use, possible);
+    } else if (value instanceof Expr.Call call && passesFieldsOn(call)) {
+      List<Expr> arguments = call.arguments();
+      int holders = call.name().equals("array") ? arguments.size() : 1;
+      for (Expr holder : arguments.subList(0, holders)) {
+        field(holder, name, use, possible);
+      }
+      exprs(arguments.subList(holders, arguments.size()), use, possible);
+    } else if (value instanceof Expr.Subquery subquery && member(subquery, name) != null) {
+      column(Objects.requireNonNull(member(subquery, name)), use, possible);
+      relation(subquery.query().root());
+    } else {
+      expr(value, use, possible);
+    }
+  }
+
+  private static boolean isBuilt(Expr.Call call) {
+    return (call.name().equals("row") || call.name().equals("struct"))
+        && call.type().fields().size() == call.arguments().size();
+  }
+
+  private static boolean passesFieldsOn(Expr.Call call) {
+    return call.name().equals("[]")
+        || call.name().equals("array")
+        || Step.STAR.equals(fieldName(call));
+  }
+
+  /** The output that is a field of {@code SELECT AS STRUCT}. */
+  private static @Nullable Column member(Expr.Subquery subquery, String name) {
+    List<Column> columns = subquery.query().columns();
+    for (Column column : columns) {
+      if (columns.size() > 1 && column.name().equalsIgnoreCase(name)) {
+        return column;
+      }
+    }
+    return null;
+  }
+
+  private void builtField(Expr.Call struct, String name, Use use, boolean possible) {
+    List<SqlType.Field> fields = struct.type().fields();
+    List<Expr> open = new ArrayList<>();
+    for (int i = 0; i < fields.size(); i++) {
+      if (fields.get(i).name().equalsIgnoreCase(name)) {
+        expr(struct.arguments().get(i), use, possible);
+        return;
+      } else if (fields.get(i).name().equals(Step.STAR)) {
+        open.add(struct.arguments().get(i));
+      }
+    }
+    if (open.isEmpty()) {
+      exprs(struct.arguments(), use, possible);
+    }
+    for (Expr rest : open) {
+      field(rest, name, use, possible || open.size() > 1);
+    }
+  }
+
+  private void field(Column column, String name, Use use, boolean possible) {
+    Producers.Producer producer = producers.of(column);
+    if (producer instanceof Producers.Stored stored) {
+      if (column.isRest()) {
+        found(new Ref(tables.apply(stored.scan()), name), use, possible);
+      } else {
+        column(column, use, possible);
+      }
+      return;
+    }
+    fieldsSeen = fieldsSeen == null ? new HashSet<>() : fieldsSeen;
+    if (!fieldsSeen.add(column.id() + " " + use + possible + name)) {
+      return;
+    }
+    if (producer instanceof Producers.Copied copied) {
+      for (Column source : copied.columns()) {
+        field(source, name, use, possible);
+      }
+    } else if (producer instanceof Producers.Evaluated evaluated
+        && evaluated.keepsFields()
+        && !evaluated.values().isEmpty()) {
+      List<Expr> values = evaluated.values();
+      derive(evaluated.kind(), use);
+      field(values.get(0), name, use, possible);
+      exprs(values.subList(1, values.size()), use, possible);
+    } else {
+      column(column, use, possible);
+    }
+  }
+
+  private void relation(Relation root) {
+    relationsSeen = relationsSeen == null ? Trees.identitySet() : relationsSeen;
+    if (relationsSeen.add(root)) {
+      operator(root);
+    }
+  }
+
+  private void operator(Relation relation) {
+    if (relation instanceof Relation.Unary unary) {
+      operator(unary.input());
+      unary(unary);
+    } else if (relation instanceof Relation.Join join) {
+      operator(join.left());
+      operator(join.right());
+      if (join.condition() != null) {
+        expr(join.condition(), Use.JOIN, false);
+      }
+      uncertain |= join.opaque();
+    } else if (relation instanceof Relation.Use use) {
+      relation(use.definition().body().root());
+    } else if (relation instanceof Relation.Generate generate) {
+      exprs(generate.arguments(), Use.JOIN, false);
+    } else if (relation instanceof Relation.SetOperation operation) {
+      List<Query> branches = operation.branches();
+      for (int i = 0; i < branches.size(); i++) {
+        operator(branches.get(i).root());
+        if (i > 0 && operation.operator() == Relation.SetOperation.Operator.EXCEPT) {
+          columns(branches.get(i).columns(), Use.FILTER, false);
+        }
+      }
+    }
+  }
+
+  private void unary(Relation.Unary relation) {
+    if (relation instanceof Relation.Filter filter) {
+      filter(filter.condition());
+    } else if (relation instanceof Relation.Aggregate aggregate) {
+      for (Relation.Computed key : aggregate.keys()) {
+        expr(key.value(), Use.GROUP, false);
+      }
+    } else if (relation instanceof Relation.Limit limit) {
+      sortedBeneath(limit.input());
+    } else if (relation instanceof Relation.Distinct distinct) {
+      exprs(distinct.on(), Use.GROUP, false);
+    } else if (relation instanceof Relation.Sort sort
+        && sort.input() instanceof Relation.Distinct distinct
+        && !distinct.on().isEmpty()) {
+      sortedBeneath(sort);
+    } else if (relation instanceof Relation.Reshape reshape) {
+      exprs(reshape.conditions(), Use.FILTER, false);
+      if (reshape.operation().equals("pivot")) {
+        columns(reshape.kept(), Use.GROUP, false);
+      }
+    }
+  }
+
+  /** An equality of two columns in WHERE is a join written the old way. */
+  private void filter(Expr condition) {
+    if (condition instanceof Expr.And and) {
+      for (Expr term : and.terms()) {
+        filter(term);
+      }
+      return;
+    }
+    boolean joins =
+        condition instanceof Expr.Compare compare
+            && compare.operator() == Comparison.EQUAL
+            && inDifferentScans(compare.left(), compare.right());
+    expr(condition, joins ? Use.JOIN : Use.FILTER, false);
+  }
+
+  private boolean inDifferentScans(Expr left, Expr right) {
+    Column a = Exprs.asColumn(Exprs.likely(left));
+    Column b = Exprs.asColumn(Exprs.likely(right));
+    return a != null && b != null && producers.of(a) != producers.of(b);
+  }
+
+  private void sortedBeneath(Relation relation) {
+    if (relation instanceof Relation.Sort sort) {
+      for (SortKey key : sort.keys()) {
+        expr(key.value(), Use.SORT, false);
+      }
+    }
+  }
+}
