@@ -1,10 +1,12 @@
 package dev.sqlwright.cli;
 
+import dev.sqlwright.cli.assess.AssessCommand;
 import dev.sqlwright.cli.catalog.BuildCommand;
 import dev.sqlwright.cli.catalog.ShowCommand;
 import dev.sqlwright.cli.catalog.SqlCommand;
 import dev.sqlwright.cli.explain.ExplainCommand;
 import dev.sqlwright.cli.frame.Command;
+import dev.sqlwright.cli.joins.JoinsCommand;
 import dev.sqlwright.cli.lineage.ImpactCommand;
 import dev.sqlwright.cli.lineage.LineageCommand;
 import java.util.List;
@@ -40,7 +42,8 @@ final class Commands {
     return switch (name) {
       // decompose
 
-      // assess, joins
+      case "assess" -> new AssessCommand();
+      case "joins" -> new JoinsCommand();
 
       // verify
 

@@ -1,16 +1,20 @@
 package dev.sqlwright.api;
 
+import dev.sqlwright.api.assess.Assessment;
 import dev.sqlwright.api.explain.ExplainOptions;
 import dev.sqlwright.api.explain.Explanation;
+import dev.sqlwright.api.joins.JoinReport;
 import dev.sqlwright.api.lineage.ImpactResult;
 import dev.sqlwright.api.lineage.LineageOptions;
 import dev.sqlwright.api.lineage.LineageResult;
+import dev.sqlwright.assess.Assessor;
 import dev.sqlwright.bind.BindOptions;
 import dev.sqlwright.bind.Binder;
 import dev.sqlwright.catalog.Catalog;
 import dev.sqlwright.config.Settings;
 import dev.sqlwright.dialect.Dialect;
 import dev.sqlwright.explain.Explainer;
+import dev.sqlwright.joins.JoinAdvisor;
 import dev.sqlwright.lineage.Lineage;
 import dev.sqlwright.work.DeepStack;
 import dev.sqlwright.work.Parallel;
@@ -66,9 +70,31 @@ public final class Sqlwright {
 
   // decompose
 
-  // assess
+  /** How likely a query is to decompose well. The catalog plays no part. */
+  public Assessment assess(String sql) {
+    return assess(Input.of(sql));
+  }
 
-  // joins
+  public Assessment assess(Input input) {
+    Dialect read = dialectOf(input);
+    return deep(
+        input, () -> Assessor.assess(Binder.bind(input.source(), read, Catalog.EMPTY), read));
+  }
+
+  /** How Redshift is predicted to move data for each join, why, and the cheapest cure. */
+  public JoinReport joins(String sql) {
+    return joins(List.of(Input.of(sql)));
+  }
+
+  public JoinReport joins(List<Input> inputs) {
+    return JoinAdvisor.merge(each(inputs, this::joinsOf));
+  }
+
+  private JoinReport joinsOf(Input input) {
+    Dialect read = dialectOf(input);
+    return JoinAdvisor.advise(
+        Binder.bind(input.source(), read, catalog), read, settings.dependencies());
+  }
 
   /** Says what each statement means, step by step. */
   public Explanation explain(String sql) {

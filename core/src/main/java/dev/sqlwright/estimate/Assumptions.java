@@ -8,6 +8,9 @@ public final class Assumptions {
   /** A broadcast sends its input to this many nodes. */
   public static final int NODES = 4;
 
+  /** What a broadcast row costs against a redistributed one: each node receives and hashes it. */
+  static final int BROADCAST_FACTOR = 2 * NODES;
+
   // Tables that the catalog says little about.
   static final double UNSIZED_ROWS = 1e6;
   static final double UNSIZED_COPIED_ROWS = 1e4;

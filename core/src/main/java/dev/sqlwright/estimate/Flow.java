@@ -41,10 +41,6 @@ final class Flow {
   }
 
   String label() {
-    return inputs == 1 ? name : "the join of " + name + " with " + tables(inputs - 1);
-  }
-
-  private static String tables(int count) {
-    return count == 1 ? "1 other table" : count + " other tables";
+    return inputs == 1 ? name : name + " (joined with " + (inputs - 1) + " more)";
   }
 }

@@ -271,7 +271,7 @@ final class JoinGraph {
       }
       double left = groups.get(a).rows();
       double right = groups.get(b).rows();
-      double moved = Math.min(left + right, Assumptions.NODES * Math.min(left, right));
+      double moved = Math.min(left + right, Assumptions.BROADCAST_FACTOR * Math.min(left, right));
       double price = rows(a, b, between(a, b)) + (edge.local ? 0 : moved);
       if (price < least) {
         least = price;

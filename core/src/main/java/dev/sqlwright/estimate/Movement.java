@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param kind as it runs, with {@code outer} as the left side when it is LEFT, RIGHT or FULL
  * @param join as written; null for IN, EXISTS and correlated subqueries
  * @param bytes sent between nodes
+ * @param span its first equality, or else the whole join
  */
 public record Movement(
     Label label,

@@ -16,7 +16,7 @@ final class MovementReasons {
       Movement.Side unknown = outer.style() == Layout.DistStyle.UNKNOWN ? outer : inner;
       return "The catalog does not say how "
           + (both ? outer.name() + " and " + inner.name() + " are" : unknown.name() + " is")
-          + " distributed.";
+          + " distributed. A table created with no DISTSTYLE is AUTO, and can have any style.";
     }
     String reason = cause(movement, outer, inner);
     for (Movement.Side side : List.of(outer, inner)) {

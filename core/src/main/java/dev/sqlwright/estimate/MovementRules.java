@@ -72,7 +72,7 @@ final class MovementRules {
       innerOnKey |= inside.isOn(key.right()) && !paired;
     }
     double broadcast =
-        inner.preserved ? Double.POSITIVE_INFINITY : Assumptions.NODES * inner.flow.rows;
+        inner.preserved ? Double.POSITIVE_INFINITY : Assumptions.BROADCAST_FACTOR * inner.flow.rows;
     if (outerOnKey) {
       return Cause.OUTER_ON_KEY;
     } else if (typesDiffer && !inner.preserved) {
@@ -82,7 +82,8 @@ final class MovementRules {
     } else if (outer.flow.rows + inner.flow.rows > broadcast) {
       return Cause.SMALL_INNER;
     }
-    boolean small = outer.flow.rows + inner.flow.rows > Assumptions.NODES * inner.flow.rows;
+    boolean small =
+        outer.flow.rows + inner.flow.rows > Assumptions.BROADCAST_FACTOR * inner.flow.rows;
     return small ? Cause.CANNOT_BROADCAST : Cause.NEITHER_ON_KEY;
   }
 
@@ -138,7 +139,7 @@ final class MovementRules {
         kind,
         join.written(),
         bytes(),
-        join.span());
+        keys.isEmpty() ? join.span() : keys.get(0).span());
   }
 
   private static Movement.Side side(Input input, List<JoinKey> keys) {

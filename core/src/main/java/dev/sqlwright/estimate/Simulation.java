@@ -7,6 +7,7 @@ import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Relation.Join.Kind;
+import dev.sqlwright.bound.TableReference;
 import dev.sqlwright.catalog.Layout.DistStyle;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -46,6 +47,9 @@ final class Simulation {
 
   /** Inside a kept CTE, which the filters of its readers do not enter. */
   private boolean fenced;
+
+  /** Inside a subquery that runs for all outer rows at once, what its aggregates are grouped by. */
+  private List<Column> decorrelatedBy = List.of();
 
   private Simulation(
       Planner planner,
@@ -124,9 +128,7 @@ final class Simulation {
   private Flow read(Plan.Read read) {
     Relation.Scan scan = read.scan();
     Staged stage = staged.get(scan);
-    String name = scan.table().name().table();
-    String alias = scan.reference().alias();
-    name = movements == null || alias == null || alias.equals(name) ? name : name + " " + alias;
+    String name = name(scan.reference());
     Flow flow;
     if (stage == null) {
       Cost reading = scanCost(scan, read.zoneShare(), read.width());
@@ -144,6 +146,12 @@ final class Simulation {
     flow.scan = scan;
     flow.sized = ColumnStatistics.isSized(scan);
     return flow;
+  }
+
+  private String name(TableReference reference) {
+    String name = reference.written().table();
+    String alias = reference.alias();
+    return movements == null || alias == null || alias.equals(name) ? name : name + " " + alias;
   }
 
   private boolean isSortedForFilter(Staged stage, Relation.Scan scan) {
@@ -171,7 +179,7 @@ final class Simulation {
     Definition definition = use.definition();
     Staged stage = staged.get(use);
     if (stage != null) {
-      Flow flow = readStage(definition.name(), stage, 1, shared.width(), use.columns());
+      Flow flow = readStage(name(use.reference()), stage, 1, shared.width(), use.columns());
       for (Relation.Renamed output : use.outputs()) {
         if (Objects.equals(output.source(), stage.distKey())) {
           flow.distribution = Distribution.on(output.column());
@@ -183,7 +191,7 @@ final class Simulation {
     boolean kept = planner.isKept(definition);
     Body body = body(shared, kept);
     Flow source = body.flow();
-    Flow flow = new Flow(definition.name(), source.rows, source.distribution.renamed());
+    Flow flow = new Flow(name(use.reference()), source.rows, source.distribution.renamed());
     for (Relation.Renamed output : use.outputs()) {
       if (source.distribution.isOn(output.source())) {
         flow.distribution.keys().add(output.column());
@@ -285,11 +293,15 @@ final class Simulation {
     if (stage == null) {
       return run(plan);
     }
+    return readStage("a subquery", stage, 1, Double.POSITIVE_INFINITY, innerColumns(keys));
+  }
+
+  private static List<Column> innerColumns(List<JoinKey> keys) {
     List<Column> columns = new ArrayList<>();
     for (JoinKey key : keys) {
       Exprs.addColumns(key.right(), columns);
     }
-    return readStage("a subquery", stage, 1, Double.POSITIVE_INFINITY, columns);
+    return columns;
   }
 
   private Flow nested(Plan.Nested nested) {
@@ -307,7 +319,11 @@ final class Simulation {
       flow.parallel = false;
       return flow;
     }
+    List<Column> enclosing = decorrelatedBy;
+    List<Column> keys = innerColumns(subplan.correlations());
+    decorrelatedBy = keys;
     Flow result = subquery(subplan.root(), subplan.plan(), subplan.correlations());
+    decorrelatedBy = enclosing;
     if (subplan.correlations().isEmpty()) {
       move(Assumptions.NODES * result.rows * subplan.plan().width());
       return flow;
@@ -319,10 +335,6 @@ final class Simulation {
       return flow;
     }
     // Decorrelated, it gives one row for each value of the correlation.
-    List<Column> keys = new ArrayList<>();
-    for (JoinKey key : subplan.correlations()) {
-      Exprs.addColumns(key.right(), keys);
-    }
     if (stage == null && result.rows == 1) {
       result.rows = planner.cardinality.groups(keys, flow.rows);
     }
@@ -398,6 +410,7 @@ final class Simulation {
       charge(arriving * passes * prices.rowGrouped(), flow.parallel);
       distribution.follow(aggregate.keys());
       List<Column> keys = aggregate.columns().subList(0, aggregate.keys().size());
+      keys = keys.isEmpty() ? decorrelatedBy : keys;
       // Each node groups its own rows first.
       gather(flow, aggregate.sets().isEmpty() ? keys : List.of(), partial(step, arriving));
     } else if (relation instanceof Relation.Distinct distinct) {

@@ -61,7 +61,7 @@ public final class JoinAdvisor {
         Comparator.comparingInt(
             movement ->
                 movement.span().source().written() == script.source().written()
-                    ? movement.span().end()
+                    ? movement.span().start()
                     : -1));
     return sorted;
   }

@@ -1,0 +1,5 @@
+/** The assess command. */
+@NullMarked
+package dev.sqlwright.cli.assess;
+
+import org.jspecify.annotations.NullMarked;
