@@ -4,6 +4,7 @@ import dev.sqlwright.cli.assess.AssessCommand;
 import dev.sqlwright.cli.catalog.BuildCommand;
 import dev.sqlwright.cli.catalog.ShowCommand;
 import dev.sqlwright.cli.catalog.SqlCommand;
+import dev.sqlwright.cli.decompose.DecomposeCommand;
 import dev.sqlwright.cli.explain.ExplainCommand;
 import dev.sqlwright.cli.frame.Command;
 import dev.sqlwright.cli.joins.JoinsCommand;
@@ -40,7 +41,7 @@ final class Commands {
 
   static @Nullable Command create(String name) {
     return switch (name) {
-      // decompose
+      case "decompose" -> new DecomposeCommand();
 
       case "assess" -> new AssessCommand();
       case "joins" -> new JoinsCommand();

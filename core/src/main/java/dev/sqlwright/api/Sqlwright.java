@@ -1,6 +1,8 @@
 package dev.sqlwright.api;
 
 import dev.sqlwright.api.assess.Assessment;
+import dev.sqlwright.api.decompose.DecomposeOptions;
+import dev.sqlwright.api.decompose.Decomposition;
 import dev.sqlwright.api.explain.ExplainOptions;
 import dev.sqlwright.api.explain.Explanation;
 import dev.sqlwright.api.joins.JoinReport;
@@ -12,6 +14,7 @@ import dev.sqlwright.bind.BindOptions;
 import dev.sqlwright.bind.Binder;
 import dev.sqlwright.catalog.Catalog;
 import dev.sqlwright.config.Settings;
+import dev.sqlwright.decompose.Decomposer;
 import dev.sqlwright.dialect.Dialect;
 import dev.sqlwright.explain.Explainer;
 import dev.sqlwright.joins.JoinAdvisor;
@@ -68,7 +71,18 @@ public final class Sqlwright {
     return settings;
   }
 
-  // decompose
+  /** Rewrites one query as temp-table stages that return the same rows. */
+  public Decomposition decompose(String sql) {
+    return decompose(Input.of(sql), DecomposeOptions.DEFAULT);
+  }
+
+  public Decomposition decompose(Input input, DecomposeOptions options) {
+    return deep(
+        input,
+        () ->
+            Decomposer.decompose(
+                input.source(), dialectOf(input), catalog, settings.dependencies(), options));
+  }
 
   /** How likely a query is to decompose well. The catalog plays no part. */
   public Assessment assess(String sql) {

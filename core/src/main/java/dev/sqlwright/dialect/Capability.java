@@ -119,6 +119,8 @@ public enum Capability {
   HIVE_STORAGE,
   /** {@code NAME = value} after a definition, without parentheses. */
   BARE_PROPERTIES,
+  /** Temp tables made by CREATE TABLE AS inside a transaction, as a decomposed script has them. */
+  STAGED_SCRIPTS,
   UNLOAD,
   /** {@code COPY t FROM} and {@code COPY t TO}. */
   COPY,

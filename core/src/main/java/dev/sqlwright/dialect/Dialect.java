@@ -59,6 +59,7 @@ import static dev.sqlwright.dialect.Capability.ROW_VALUES;
 import static dev.sqlwright.dialect.Capability.SCRIPTING;
 import static dev.sqlwright.dialect.Capability.SELECT_INTO;
 import static dev.sqlwright.dialect.Capability.SLASH_COMMENTS;
+import static dev.sqlwright.dialect.Capability.STAGED_SCRIPTS;
 import static dev.sqlwright.dialect.Capability.STAGES;
 import static dev.sqlwright.dialect.Capability.STAR_EXCEPT;
 import static dev.sqlwright.dialect.Capability.STAR_EXCLUDE;
@@ -105,6 +106,7 @@ public enum Dialect {
           STAR_EXCLUDE,
           CONNECT_BY,
           DISTRIBUTION_KEYS,
+          STAGED_SCRIPTS,
           UNLOAD,
           COPY,
           DECLARE_SECTIONS,
@@ -160,6 +162,7 @@ public enum Dialect {
           EMPTY_SELECT_LIST,
           COPY,
           RETURNING,
+          STAGED_SCRIPTS,
           DECLARE_SECTIONS)),
   SNOWFLAKE(
       "Snowflake",

@@ -69,6 +69,17 @@ public final class CostModel {
     return new Cost(keys.rows() * Assumptions.UNKNOWN_WIDTH, moved, 0, work);
   }
 
+  /** The cost of reading a stage once. */
+  public Cost reread(Staged stage) {
+    double work = stage.bytes() * prices.byteScanned() + stage.rows() * prices.rowScanned();
+    return new Cost(stage.bytes(), 0, 0, work);
+  }
+
+  /** The cost of sending bytes between nodes. */
+  public Cost move(double bytes) {
+    return new Cost(0, bytes, 0, bytes * prices.byteMoved());
+  }
+
   /** The cost of grouping {@code rows} rows. */
   public Cost group(double rows) {
     return new Cost(0, 0, 0, rows * prices.rowGrouped());

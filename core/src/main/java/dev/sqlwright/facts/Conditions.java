@@ -1,6 +1,7 @@
 package dev.sqlwright.facts;
 
 import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Comparison;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.text.Span;
@@ -109,6 +110,26 @@ public final class Conditions {
       return new Expr.IsNull(isNull.value(), !isNull.negated(), span);
     }
     return new Expr.Not(atom, span);
+  }
+
+  /** The equalities that an IN needs a row of its subquery to meet. */
+  public static List<Expr> pairs(Expr.Subquery subquery) {
+    List<Column> outputs = subquery.query().columns();
+    if (subquery.kind() != Expr.Subquery.Kind.ANY
+        || subquery.comparison() != Comparison.EQUAL
+        || outputs.size() != subquery.operands().size()) {
+      return List.of();
+    }
+    List<Expr> pairs = new ArrayList<>();
+    for (int i = 0; i < outputs.size(); i++) {
+      if (outputs.get(i).isRest()) {
+        return List.of();
+      }
+      Expr output = new Expr.ColumnRef(outputs.get(i), subquery.span());
+      pairs.add(
+          new Expr.Compare(Comparison.EQUAL, subquery.operands().get(i), output, subquery.span()));
+    }
+    return pairs;
   }
 
   public static boolean isFalse(Expr term) {

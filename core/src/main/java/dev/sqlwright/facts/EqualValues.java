@@ -34,7 +34,7 @@ public final class EqualValues {
   }
 
   /** Whether the atom gives one answer for all the values of its columns that compare equal. */
-  static boolean cannotTellApart(Expr atom) {
+  public static boolean cannotTellApart(Expr atom) {
     if (atom instanceof Expr.ColumnRef) {
       return true;
     } else if (atom instanceof Expr.Call call

@@ -1,7 +1,6 @@
 package dev.sqlwright.facts;
 
 import dev.sqlwright.bound.Column;
-import dev.sqlwright.bound.Comparison;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
@@ -87,9 +86,10 @@ final class Guarantees {
       if (term instanceof Expr.Subquery subquery && isMatch(subquery)) {
         Relation root = subquery.query().root();
         Set<Column> tested = Exprs.columns(subquery);
-        List<Expr> inner = Conditions.both(of(root), pairs(subquery));
+        List<Expr> inner = Conditions.both(of(root), Conditions.pairs(subquery));
         more.addAll(new Equalities(inner).about(inner, tested::contains));
-        more.addAll(keys.matches(pairs(subquery), column -> tested.contains(column) ? 0 : -1));
+        more.addAll(
+            keys.matches(Conditions.pairs(subquery), column -> tested.contains(column) ? 0 : -1));
       }
     }
     return Conditions.both(condition, more);
@@ -97,27 +97,7 @@ final class Guarantees {
 
   /** Whether the subquery is true only when one of its rows matches. */
   private static boolean isMatch(Expr.Subquery subquery) {
-    return subquery.kind() == Expr.Subquery.Kind.EXISTS || !pairs(subquery).isEmpty();
-  }
-
-  /** The equalities that an IN needs a row of its subquery to meet. */
-  static List<Expr> pairs(Expr.Subquery subquery) {
-    List<Column> outputs = subquery.query().columns();
-    if (subquery.kind() != Expr.Subquery.Kind.ANY
-        || subquery.comparison() != Comparison.EQUAL
-        || outputs.size() != subquery.operands().size()) {
-      return List.of();
-    }
-    List<Expr> pairs = new ArrayList<>();
-    for (int i = 0; i < outputs.size(); i++) {
-      if (outputs.get(i).isRest()) {
-        return List.of();
-      }
-      Expr output = new Expr.ColumnRef(outputs.get(i), subquery.span());
-      pairs.add(
-          new Expr.Compare(Comparison.EQUAL, subquery.operands().get(i), output, subquery.span()));
-    }
-    return pairs;
+    return subquery.kind() == Expr.Subquery.Kind.EXISTS || !Conditions.pairs(subquery).isEmpty();
   }
 
   private List<Expr> throughCopies(Relation input, List<Relation.Computed> outputs) {

@@ -120,7 +120,7 @@ final class Pushdown {
       if (term instanceof Expr.Subquery subquery) {
         // Only here may IN pass a filter inward. Under NOT, dropping a NULL would change the
         // answer.
-        enter(subquery, known, Guarantees.pairs(subquery));
+        enter(subquery, known, Conditions.pairs(subquery));
         enterSubqueries(subquery.operands(), () -> known);
       } else {
         enterSubqueries(List.of(term), () -> known);

@@ -17,6 +17,13 @@ public final class Amounts {
     return scaled(count, 1000, COUNTS);
   }
 
+  /** Such as "2.5" or "40": one decimal for a small number, none for a large or whole one. */
+  public static String plain(double number) {
+    long tenths = Math.round(number * 10);
+    boolean whole = tenths >= 100 || tenths % 10 == 0;
+    return whole ? Long.toString(Math.round(number)) : tenths / 10 + "." + tenths % 10;
+  }
+
   private static String scaled(double amount, int step, String[] units) {
     double left = amount;
     int unit = 0;
@@ -24,9 +31,6 @@ public final class Amounts {
       left /= step;
       unit++;
     }
-    long tenths = Math.round(left * 10);
-    boolean whole = unit == 0 || tenths >= 100 || tenths % 10 == 0;
-    return (whole ? Long.toString(Math.round(left)) : tenths / 10 + "." + tenths % 10)
-        + units[unit];
+    return plain(unit == 0 ? Math.rint(left) : left) + units[unit];
   }
 }

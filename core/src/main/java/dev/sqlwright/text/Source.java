@@ -51,6 +51,16 @@ public final class Source {
         : origin.parent().writtenOffset(origin.toParentOffset().applyAsInt(offset));
   }
 
+  /** The part of the text that this one was derived from that {@code span} came from. */
+  public Span inParent(Span span) {
+    if (origin == null) {
+      return span;
+    }
+    IntUnaryOperator toParent = origin.toParentOffset();
+    return new Span(
+        origin.parent(), toParent.applyAsInt(span.start()), toParent.applyAsInt(span.end()));
+  }
+
   /** Where {@code offset} stands in the file as written. */
   public Position position(int offset) {
     int at = writtenOffset(offset);

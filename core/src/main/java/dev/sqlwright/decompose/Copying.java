@@ -1,0 +1,333 @@
+package dev.sqlwright.decompose;
+
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.Trees;
+import dev.sqlwright.catalog.SqlType;
+import dev.sqlwright.dialect.FunctionTraits;
+import dev.sqlwright.dialect.Functions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides what a stage may evaluate. A stage is a statement of its own and sees rows that the
+ * original might have dropped first, so an expression must give the same value there, and must not
+ * be able to fail.
+ */
+final class Copying {
+  /** The most decimal digits that always fit a BIGINT, and the most that a DECIMAL holds. */
+  private static final int BIGINT_DIGITS = 18;
+
+  private static final int DECIMAL_DIGITS = 38;
+
+  private static final Set<String> CLOCK_WORDS = Set.of("now", "today", "yesterday", "tomorrow");
+
+  /** These never fail on a date or number, but would have to parse text. */
+  private static final Set<String> NOT_FOR_TEXT =
+      Set.of(
+          "sign",
+          "floor",
+          "ceil",
+          "ceiling",
+          "trunc",
+          "round",
+          "date_trunc",
+          "extract",
+          "date_part",
+          "pgdate_part",
+          "datepart",
+          "last_day");
+
+  /** These can fail only for a bad constant, or for text where a date belongs. */
+  private static final Set<String> SAFE_ON_DATES =
+      Set.of(
+          "to_char",
+          "date",
+          "datediff",
+          "dateadd",
+          "date_add",
+          "add_months",
+          "date_part_year",
+          "convert_timezone",
+          "at time zone");
+
+  /** These can fail only for a bad constant. */
+  private static final Set<String> SAFE_WITH_CONSTANTS =
+      Set.of("substring", "substr", "split_part", "lpad", "rpad");
+
+  /** Why an expression stays where it is. */
+  enum Objection {
+    CHANGES("its value can differ from one statement to the next"),
+    CLOCK("the clock holds still only within one transaction, and the script opens none"),
+    UNKNOWN_FUNCTION("it calls a function that we know nothing about"),
+    CAN_FAIL("it can fail on rows that the original never gives it"),
+    PARAMETER("it holds a parameter, which a second statement would need again"),
+    SUBQUERY("it holds a subquery"),
+    UNKNOWN_NAME("the catalog does not say which table one of its names belongs to");
+
+    final String reason;
+
+    Objection(String reason) {
+      this.reason = reason;
+    }
+  }
+
+  private record Magnitude(boolean integer, int digits) {}
+
+  private final boolean oneTransaction;
+
+  Copying(boolean oneTransaction) {
+    this.oneTransaction = oneTransaction;
+  }
+
+  /** The filter as a stage can hold it, with integer arithmetic widened; null when it cannot. */
+  @Nullable Expr asFilter(Expr atom) {
+    Expr widened = widen(atom);
+    return objection(widened) == null && SqlPrinter.canPrint(widened) ? widened : null;
+  }
+
+  @Nullable Objection objectionToFilter(Expr atom) {
+    Objection objection = objection(widen(atom));
+    return objection == null && !SqlPrinter.canPrint(atom) ? Objection.SUBQUERY : objection;
+  }
+
+  /** Whether every expression of these operators is safe to evaluate in a stage, as written. */
+  boolean isSafe(List<Relation> relations) {
+    return !anyNode(relations, node -> instability(node) != null || canFail(node));
+  }
+
+  /** Whether they give the same rows in a statement of their own, though they might fail. */
+  boolean isRepeatable(List<Relation> relations) {
+    return !anyNode(relations, node -> instability(node) != null);
+  }
+
+  private static boolean anyNode(List<Relation> relations, Predicate<Expr> test) {
+    for (Relation relation : relations) {
+      for (Expr expr : Trees.expressions(relation)) {
+        if (Exprs.any(expr, test)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  @Nullable Objection objection(Expr expr) {
+    Objection own = instability(expr);
+    for (Expr child : Exprs.children(expr)) {
+      own = own == null ? objection(child) : own;
+    }
+    return own == null && canFail(expr) ? Objection.CAN_FAIL : own;
+  }
+
+  private @Nullable Objection instability(Expr node) {
+    if (node instanceof Expr.Parameter) {
+      return Objection.PARAMETER;
+    } else if (node instanceof Expr.Unresolved || node instanceof Expr.Assumed) {
+      return Objection.UNKNOWN_NAME;
+    } else if (node instanceof Expr.Literal literal) {
+      boolean readsClock =
+          !oneTransaction && CLOCK_WORDS.contains(literal.value().trim().toLowerCase(Locale.ROOT));
+      return readsClock ? Objection.CLOCK : null;
+    } else if (node instanceof Expr.Call call) {
+      FunctionTraits traits = Functions.of(call.name());
+      if (!traits.known() || traits.kind() != FunctionTraits.Kind.SCALAR) {
+        return Objection.UNKNOWN_FUNCTION;
+      }
+      return switch (traits.volatility()) {
+        case IMMUTABLE -> null;
+        case STABLE -> oneTransaction ? null : Objection.CLOCK;
+        case VOLATILE -> Objection.CHANGES;
+        case UNKNOWN -> Objection.UNKNOWN_FUNCTION;
+      };
+    }
+    return null;
+  }
+
+  private static boolean canFail(Expr node) {
+    if (node instanceof Expr.Subquery subquery) {
+      return subquery.kind() == Expr.Subquery.Kind.SCALAR && !isOneRow(subquery.query().root());
+    } else if (node instanceof Expr.Cast cast) {
+      return !cast.lenient() && !isConstant(cast) && !alwaysFits(cast.value().type(), cast.type());
+    } else if (node instanceof Expr.Call call) {
+      // A constant that fails does so whatever the rows are.
+      return !isConstant(call) && canFail(call);
+    } else if (node instanceof Expr.KeyIn in) {
+      for (int i = 0; i < in.keys().size(); i++) {
+        Expr source = new Expr.ColumnRef(in.sourceColumns().get(i), in.span());
+        if (parsesText(List.of(in.keys().get(i), source))) {
+          return true;
+        }
+      }
+      return false;
+    }
+    boolean compares =
+        node instanceof Expr.Compare || node instanceof Expr.Between || node instanceof Expr.InList;
+    return compares && parsesText(Exprs.children(node));
+  }
+
+  private static boolean canFail(Expr.Call call) {
+    List<Expr> arguments = call.arguments();
+    String name = call.name();
+    if (isArithmetic(call)) {
+      return !isDateArithmetic(call) && magnitude(call) == null;
+    } else if (name.equals("like") || name.equals("ilike")) {
+      return arguments.size() != 2
+          || !(arguments.get(1) instanceof Expr.Literal pattern)
+          || pattern.value().endsWith("\\");
+    } else if (SAFE_ON_DATES.contains(name)) {
+      return arguments.stream().anyMatch(a -> !isConstant(a) && !a.type().isDateOrTimestamp());
+    } else if (SAFE_WITH_CONSTANTS.contains(name)) {
+      return !arguments.stream().skip(1).allMatch(Copying::isConstant);
+    } else if (NOT_FOR_TEXT.contains(name)) {
+      return arguments.stream().anyMatch(a -> a.type().isText() && !isConstant(a));
+    }
+    return Functions.of(name).canFail() || (isChoice(name) && parsesText(arguments));
+  }
+
+  private static boolean isChoice(String name) {
+    return Functions.of(name).result() == FunctionTraits.Result.COMMON || name.equals("nullif");
+  }
+
+  /** Redshift compares text with a number or a date by parsing the text. */
+  private static boolean parsesText(List<Expr> operands) {
+    boolean text = false;
+    boolean other = false;
+    for (Expr operand : operands) {
+      SqlType type = operand.type();
+      text |= type.isText() && !isConstant(operand);
+      other |= type.isNumber() || type.isDateOrTimestamp();
+    }
+    return text && other;
+  }
+
+  private static boolean isOneRow(Relation relation) {
+    return relation instanceof Relation.Aggregate aggregate
+        ? aggregate.keys().isEmpty() && aggregate.sets().isEmpty()
+        : relation instanceof Relation.Unary unary
+            && !(unary instanceof Relation.Reshape)
+            && isOneRow(unary.input());
+  }
+
+  private static boolean alwaysFits(SqlType from, SqlType to) {
+    if (from.isDateOrTimestamp() && to.isDateOrTimestamp()) {
+      return true;
+    } else if (to.kind() == SqlType.Kind.VARCHAR) {
+      return from.isText() || (to.size() == 0 && (from.isNumber() || from.isDateOrTimestamp()));
+    } else if (from.isInteger() && to.isInteger()) {
+      return from.kind().compareTo(to.kind()) <= 0;
+    }
+    Magnitude source = magnitude(from);
+    return (from.isNumber() && to.kind() == SqlType.Kind.DOUBLE)
+        || (source != null
+            && to.kind() == SqlType.Kind.DECIMAL
+            && source.digits() - from.scale() + (to.scale() < from.scale() ? 1 : 0)
+                <= to.size() - to.scale());
+  }
+
+  /** Whether the node reads the clock or the session. */
+  static boolean holdsOnlyInATransaction(Expr node) {
+    return new Copying(false).instability(node) == Objection.CLOCK;
+  }
+
+  static boolean isConstant(Expr expr) {
+    return !Exprs.any(
+        expr,
+        e ->
+            e instanceof Expr.ColumnRef
+                || e instanceof Expr.Subquery
+                || e instanceof Expr.Unresolved
+                || e instanceof Expr.KeyIn);
+  }
+
+  private static boolean isArithmetic(Expr.Call call) {
+    return call.name().length() == 1 && "+-*/%".contains(call.name());
+  }
+
+  private static boolean isDateArithmetic(Expr.Call call) {
+    return (call.name().equals("+") || call.name().equals("-"))
+        && call.arguments().stream().allMatch(a -> a.type().isDateOrTimestamp() || isConstant(a));
+  }
+
+  /** How large a number can be; null when it is no number, or computing it can fail. */
+  private static @Nullable Magnitude magnitude(Expr expr) {
+    if (expr instanceof Expr.Literal literal && literal.kind() == Expr.Literal.Kind.NUMBER) {
+      String digits = literal.value().replace("-", "");
+      boolean plain = digits.chars().allMatch(c -> c == '.' || Character.isDigit(c));
+      return plain ? new Magnitude(!digits.contains("."), digits.length()) : null;
+    } else if (expr instanceof Expr.Cast cast && cast.type().kind() == SqlType.Kind.BIGINT) {
+      Magnitude inner = magnitude(cast.value());
+      return inner != null && inner.integer() ? inner : magnitude(cast.type());
+    } else if (!(expr instanceof Expr.Call call) || !isArithmetic(call)) {
+      return magnitude(expr.type());
+    }
+    Expr.Call call = (Expr.Call) expr;
+    Magnitude left = magnitude(call.arguments().get(0));
+    Magnitude right = magnitude(call.arguments().get(call.arguments().size() - 1));
+    if (left == null || right == null) {
+      return null;
+    }
+    boolean integer = left.integer() && right.integer();
+    if (call.name().equals("/") || call.name().equals("%")) {
+      return isSafeDivisor(call.arguments().get(1)) ? new Magnitude(integer, left.digits()) : null;
+    }
+    int digits =
+        call.name().equals("*")
+            ? left.digits() + right.digits()
+            : Math.max(left.digits(), right.digits()) + 1;
+    boolean fits =
+        integer
+            ? digits <= BIGINT_DIGITS && call.arguments().stream().anyMatch(Copying::isBigint)
+            : digits <= DECIMAL_DIGITS;
+    return fits ? new Magnitude(integer, digits) : null;
+  }
+
+  private static @Nullable Magnitude magnitude(SqlType type) {
+    return switch (type.kind()) {
+      case SMALLINT -> new Magnitude(true, 5);
+      case INTEGER -> new Magnitude(true, 10);
+      case BIGINT -> new Magnitude(true, 19);
+      case DECIMAL -> new Magnitude(false, type.size() == 0 ? BIGINT_DIGITS : type.size());
+      case DOUBLE -> new Magnitude(false, 1);
+      default -> null;
+    };
+  }
+
+  private static boolean isSafeDivisor(Expr divisor) {
+    return divisor instanceof Expr.Literal literal
+        && literal.kind() == Expr.Literal.Kind.NUMBER
+        && Double.parseDouble(literal.value()) >= 1;
+  }
+
+  private static boolean isBigint(Expr expr) {
+    return (expr instanceof Expr.Call call && isArithmetic(call))
+        ? call.arguments().stream().anyMatch(Copying::isBigint)
+        : expr.type().kind() == SqlType.Kind.BIGINT;
+  }
+
+  /**
+   * {@code quantity * 2} can overflow an INTEGER. As a BIGINT it cannot, and is otherwise equal.
+   */
+  private static Expr widen(Expr expr) {
+    Expr inner = Exprs.mapChildren(expr, Copying::widen);
+    if (!(inner instanceof Expr.Call call)
+        || !isArithmetic(call)
+        || isConstant(call)
+        || magnitude(call) != null) {
+      return inner;
+    }
+    List<Expr> arguments = new ArrayList<>(call.arguments());
+    int at = isConstant(arguments.get(0)) ? arguments.size() - 1 : 0;
+    Expr narrow = arguments.get(at);
+    if (!narrow.type().isInteger()) {
+      return inner;
+    }
+    arguments.set(at, new Expr.Cast(narrow, SqlType.of(SqlType.Kind.BIGINT), false, narrow.span()));
+    return new Expr.Call(call.name(), arguments, SqlType.of(SqlType.Kind.BIGINT), call.span());
+  }
+}

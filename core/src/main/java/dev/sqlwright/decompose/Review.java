@@ -1,0 +1,301 @@
+package dev.sqlwright.decompose;
+
+import dev.sqlwright.api.decompose.Finding;
+import dev.sqlwright.api.joins.JoinReport;
+import dev.sqlwright.bound.BoundStatement;
+import dev.sqlwright.bound.Comparison;
+import dev.sqlwright.bound.Definition;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.Trees;
+import dev.sqlwright.bound.Write;
+import dev.sqlwright.catalog.Statistics;
+import dev.sqlwright.catalog.Table;
+import dev.sqlwright.catalog.View;
+import dev.sqlwright.config.Dependency;
+import dev.sqlwright.facts.Conditions;
+import dev.sqlwright.facts.Obstacle;
+import dev.sqlwright.joins.JoinFindings;
+import dev.sqlwright.text.Amounts;
+import dev.sqlwright.text.Span;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** What the user should look at: filters that stayed behind, table health, gaps in the catalog. */
+final class Review {
+  /** Amazon's thresholds: ANALYZE at 10% of change, and no merge join from 20% unsorted. */
+  private static final double STALE_STATISTICS = 10;
+
+  private static final double UNSORTED = 20;
+
+  private static final int MOST_OF_A_KIND = 20;
+  private static final int EXCERPT = 70;
+
+  private final Subject subject;
+  private final Plan plan;
+  private final List<Finding> findings = new ArrayList<>();
+  private final Map<String, Set<String>> said = new HashMap<>();
+
+  Review(Subject subject, Plan plan, List<Dependency> promises) {
+    this.subject = subject;
+    this.plan = plan;
+    filtersLeftBehind();
+    subject.scans.forEach(this::table);
+    for (JoinReport.Finding found : JoinFindings.of(subject.facts, subject.movements(), promises)) {
+      if (found.configuration() != null) {
+        String message =
+            "Both tables of this join have one distribution key. If the join columns decide that key, declaring so lets the tables stay where they are: the joins command shows how.";
+        add(found.name(), found.file(), found.line(), message);
+      } else if (found.checkQuery() == null) {
+        add(found.name(), found.file(), found.line(), found.message());
+      }
+    }
+  }
+
+  List<Finding> findings() {
+    return List.copyOf(findings);
+  }
+
+  private void add(String code, Span span, String message) {
+    add(code, span.source().name(), span.position().line(), message);
+  }
+
+  private void add(String code, String file, int line, String message) {
+    Set<String> ofKind = said.computeIfAbsent(code, c -> new HashSet<>());
+    if (ofKind.add(message) && ofKind.size() <= MOST_OF_A_KIND + 1) {
+      String shown =
+          ofKind.size() > MOST_OF_A_KIND ? "There are more findings of this kind." : message;
+      findings.add(new Finding(code, shown, file, line));
+    }
+  }
+
+  void dependency(DependentJoin join) {
+    String key = join.key().name();
+    Span at = join.equalities().get(0).span();
+    if (join.nullable()) {
+      add(
+          "dependency-not-used",
+          at,
+          "The declared dependency is not used, because "
+              + key
+              + " can be NULL, and an equality on it would lose those rows. Declare it NOT NULL, or filter out the NULLs.");
+    } else {
+      add(
+          "dependency-used",
+          at,
+          "The equality on "
+              + key
+              + " was added, so that both tables can stay where they are. Look for DS_DIST_NONE on this join in EXPLAIN. Safety: "
+              + join.safety());
+    }
+  }
+
+  /** What changes because the statement becomes a script. */
+  void script(List<Definition> expandedViews, boolean transaction, boolean writesExternal) {
+    BoundStatement statement = subject.facts.statement();
+    statement.unresolved().forEach(name -> add("unresolved", name.span(), name.message()));
+    expandedViews.forEach(
+        view -> age(Objects.requireNonNull(view.view()), "definition", view.span()));
+    if (plan.isEmpty()) {
+      return;
+    }
+    plan.tables()
+        .forEach(stage -> age(stage.scan().table(), "column list and size", stage.scan().span()));
+    if (!transaction) {
+      add(
+          "no-transaction",
+          statement.span(),
+          writesExternal
+              ? "Redshift cannot write an external table inside a transaction, so the stages may see different snapshots. Run the script while its tables are not being loaded."
+              : "The script opens no transaction. Run all of it inside one, or the stages may see different snapshots.");
+    }
+    if (subject.hasKeys()
+        && statement.writes().stream().anyMatch(write -> write.kind() == Write.Kind.CREATE_TABLE)) {
+      add(
+          "keys-from-plan",
+          statement.span(),
+          "Redshift takes the keys that CREATE TABLE AS omits from the plan, which the stages change. State DISTKEY and SORTKEY if they matter.");
+    }
+  }
+
+  private void age(Table table, String what, Span at) {
+    Instant captured = table.capturedAt();
+    if (captured != null) {
+      add(
+          "catalog-age",
+          at,
+          "The "
+              + what
+              + " of "
+              + table.name()
+              + " date from "
+              + captured.truncatedTo(ChronoUnit.MINUTES)
+              + ". If it has changed since, refresh the catalog or pass --url.");
+    }
+  }
+
+  private void filtersLeftBehind() {
+    if (subject.scans.stream().noneMatch(subject::mayBeLarge)) {
+      return;
+    }
+    Set<Span> delivered = Trees.identitySet();
+    IdentityHashMap<Span, String> refused = new IdentityHashMap<>();
+    for (Relation.Scan scan : subject.scans) {
+      boolean large = subject.mayBeLarge(scan);
+      List<Expr> reaching = subject.facts.restrictions().of(scan);
+      atoms(large ? subject.copyable(scan) : reaching).forEach(atom -> delivered.add(atom.span()));
+      for (Expr atom : large ? atoms(reaching) : List.<Expr>of()) {
+        Copying.Objection objection = subject.copying.objectionToFilter(atom);
+        if (objection != null) {
+          refused.put(atom.span(), objection.reason);
+        } else if (!delivered.contains(atom.span())
+            && !Copying.isConstant(atom)
+            && !(atom instanceof Expr.IsNull)) {
+          refused.putIfAbsent(
+              atom.span(),
+              "the names and types in the catalog do not prove that it means the same on "
+                  + scan.table().name());
+        }
+      }
+    }
+    for (Relation relation : subject.facts.relations()) {
+      if ((relation instanceof Relation.Filter || relation instanceof Relation.Join)
+          && subject.pruning.isEvaluated(relation)) {
+        for (Expr condition : Trees.expressions(relation)) {
+          Conditions.of(condition).forEach(term -> leftBehind(term, delivered, refused));
+        }
+      }
+    }
+  }
+
+  private void leftBehind(Expr term, Set<Span> delivered, IdentityHashMap<Span, String> refused) {
+    String reason = null;
+    for (Expr atom : atoms(List.of(term))) {
+      if (delivered.contains(atom.span()) || isJoinCondition(atom)) {
+        return;
+      }
+      Obstacle obstacle = subject.facts.restrictions().obstacle(atom);
+      reason =
+          reason != null
+              ? reason
+              : refused.getOrDefault(atom.span(), obstacle == null ? null : obstacle.reason());
+    }
+    if (reason == null && term instanceof Expr.Or && Exprs.columns(term).size() > 1) {
+      reason = "no table is restricted by every arm of the OR";
+    }
+    if (reason != null) {
+      add(
+          "filter-not-pushed",
+          term.span(),
+          "Not pushed down: " + term.span().excerpt(EXCERPT) + ", because " + reason + ".");
+    }
+  }
+
+  private static boolean isJoinCondition(Expr atom) {
+    return (atom instanceof Expr.Subquery subquery && subquery.kind() != Expr.Subquery.Kind.SCALAR)
+        || (atom instanceof Expr.Compare compare
+            && compare.operator() == Comparison.EQUAL
+            && Exprs.likely(compare.left()) instanceof Expr.ColumnRef
+            && Exprs.likely(compare.right()) instanceof Expr.ColumnRef);
+  }
+
+  private static List<Expr> atoms(List<Expr> terms) {
+    List<Expr> atoms = new ArrayList<>();
+    for (Expr term : terms) {
+      if (term instanceof Expr.And || term instanceof Expr.Or) {
+        atoms.addAll(atoms(Exprs.children(term)));
+      } else if (!(term instanceof Expr.KeyIn)) {
+        atoms.add(term);
+      }
+    }
+    return atoms;
+  }
+
+  private void table(Relation.Scan scan) {
+    Table table = scan.table();
+    Statistics health = table.statistics();
+    String name = table.name().toString();
+    Span at = scan.span();
+    View view = table.view();
+    if (!scan.inCatalog()) {
+      add(
+          "not-in-catalog",
+          at,
+          name
+              + " is not in the catalog. Its DDL and row count would let us expand it if it is a view, carry filters across its joins, and weigh its stage.");
+    } else if (view != null) {
+      String why =
+          view.materialized()
+              ? "a materialized view's stored rows may differ from its definition"
+              : view.hasPolicy()
+                  ? "expanding it would lose its row-level or masking policy"
+                  : view.definition() == null
+                      ? "the catalog lacks its text"
+                      : "it is kept, or its text was not understood";
+      add("view-not-expanded", at, name + " is read as it is, because " + why + ".");
+    } else if (!subject.estimates.isSized(scan)) {
+      add(
+          "size-unknown",
+          at,
+          "The size of "
+              + name
+              + " is unknown. Its row from SVV_TABLE_INFO would tell whether a stage pays.");
+    } else if (!table.columnsComplete() && subject.isLarge(scan)) {
+      add(
+          "columns-unknown",
+          at,
+          "The columns of "
+              + name
+              + " are unknown. With their types we could carry filters across its joins, and prune behind a *.");
+    }
+    if (!subject.mayBeLarge(scan)) {
+      return;
+    }
+    if (health.statsOff() != null && health.statsOff() > STALE_STATISTICS) {
+      add(
+          "stale-statistics",
+          at,
+          "The statistics of "
+              + name
+              + " are "
+              + Amounts.plain(health.statsOff())
+              + "% stale. ANALYZE it first: that alone may cure the original.");
+    }
+    if (health.unsorted() != null && health.unsorted() >= UNSORTED) {
+      add(
+          "unsorted",
+          at,
+          name
+              + " is "
+              + Amounts.plain(health.unsorted())
+              + "% unsorted, so a filter on its sort key skips fewer blocks. VACUUM SORT ONLY would help.");
+    }
+    if (health.skewRows() != null && health.skewRows() >= KeyChooser.SKEWED) {
+      add(
+          "skew",
+          at,
+          "The fullest slice of "
+              + name
+              + " holds "
+              + Amounts.plain(health.skewRows())
+              + " times the rows of the emptiest, so no stage uses its distribution key.");
+    }
+    if ((!subject.isReplaceable(scan) && plan.reads().get(scan) != null)
+        || !scan.reference().plain()) {
+      add(
+          "not-staged",
+          at,
+          name
+              + " has no stage, because the way that the query names or reads it would not carry over to a temp table.");
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package dev.sqlwright.decompose;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Definition;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.facts.Conditions;
+import dev.sqlwright.facts.Origins;
+import dev.sqlwright.text.Span;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A CTE or view that is used several times, computed once.
+ *
+ * @param terms the OR of its users' filters, as SQL
+ */
+record SharedQuery(
+    Definition definition, List<Relation.Use> uses, List<String> terms, boolean large)
+    implements ComputedStage.Candidate {
+
+  static Optional<SharedQuery> of(
+      Subject subject, Definition definition, Candidates.Traits traits) {
+    List<Relation.Use> uses = subject.uses(definition);
+    if (uses.size() < 2
+        || definition.correlated()
+        || !traits.movable()
+        || !traits.heavy()
+        || !uses.stream().allMatch(use -> fitsATable(subject, use))) {
+      return Optional.empty();
+    }
+    SqlPrinter printer = new SqlPrinter(subject.dialect, match -> "");
+    List<List<String>> conditions = new ArrayList<>();
+    boolean filtered = false;
+    for (Relation.Use use : uses) {
+      filtered |= !subject.facts.restrictions().proved(use).isEmpty();
+      conditions.add(
+          printer.terms(
+              Conditions.weaken(subject.copyable(use), a -> a instanceof Expr.KeyIn ? null : a)));
+    }
+    // A user's filter may be all that keeps a zero from a division in the body. PostgreSQL, though,
+    // computes a CTE that is used twice in full.
+    boolean computedWhole = !subject.hasKeys() && definition.view() == null;
+    return filtered && !traits.infallible() && !computedWhole
+        ? Optional.empty()
+        : Optional.of(
+            new SharedQuery(definition, uses, TableStage.anyOf(conditions), traits.large()));
+  }
+
+  private static boolean fitsATable(Subject subject, Relation.Use use) {
+    Set<String> names = new HashSet<>();
+    for (Column column : use.columns()) {
+      if (column.isRest()
+          || !names.add(column.name().toLowerCase(Locale.ROOT))
+          || (subject.hasKeys()
+              && subject.pruning.isNeeded(column)
+              && isUntyped(subject, column))) {
+        return false;
+      }
+    }
+    return subject.isReplaceable(use) && use.reference().columnAliases().isEmpty();
+  }
+
+  /** Redshift stores a bare string or NULL with the type "unknown", which later steps reject. */
+  private static boolean isUntyped(Subject subject, Column column) {
+    Origins origins = subject.facts.origins();
+    Expr value =
+        origins.producer(column) instanceof Relation.Use
+            ? origins.inputs(column).get(0)
+            : origins.definition(column);
+    if (value instanceof Expr.ColumnRef ref) {
+      return isUntyped(subject, ref.column());
+    }
+    Expr constant =
+        value instanceof Expr.Cast cast && cast.type().isText() && cast.type().size() == 0
+            ? cast.value()
+            : value;
+    return constant instanceof Expr.Literal literal
+        && (literal.kind() == Expr.Literal.Kind.NULL || literal.kind() == Expr.Literal.Kind.STRING);
+  }
+
+  /** Its columns that something reads, under the names that its users know. */
+  List<Column> columns(Subject subject) {
+    List<Column> columns = new ArrayList<>();
+    for (Relation.Renamed output : uses.get(0).outputs()) {
+      if (subject.pruning.isNeeded(output.source())) {
+        columns.add(output.column());
+      }
+    }
+    return columns;
+  }
+
+  @Override
+  public Relation root() {
+    return definition.body().root();
+  }
+
+  @Override
+  public Span span() {
+    return definition.body().span();
+  }
+
+  @Override
+  public String label() {
+    return Names.shortName(definition);
+  }
+
+  @Override
+  public double rows(Subject subject) {
+    return subject.estimates.rows(root());
+  }
+
+  @Override
+  public double bytes(Subject subject) {
+    return rows(subject) * subject.width(columns(subject));
+  }
+}

@@ -1,0 +1,108 @@
+package dev.sqlwright.decompose;
+
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.Trees;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which of the possible stages to keep. */
+final class StageSelection {
+  /** Estimates are rough, so a script must promise this much less work to be called cheaper. */
+  static final double CLEAR_GAIN = 0.8;
+
+  /** Each trial plans and prices the whole statement, so a huge one gets only this many. */
+  private static final int MOST_TRIALS = 60;
+
+  private static final int MOST_TRIAL_OPERATORS = 40_000;
+
+  private final Subject subject;
+  private final List<ComputedStage.Candidate> candidates;
+  private final Set<Relation> excluded = Trees.identitySet();
+  private Plan plan;
+  private int trialsLeft;
+
+  private StageSelection(Subject subject, Set<Relation> keptInPlace) {
+    this.subject = subject;
+    candidates = Candidates.find(subject);
+    excluded.addAll(keptInPlace);
+    trialsLeft = Math.min(MOST_TRIALS, MOST_TRIAL_OPERATORS / subject.facts.relations().size());
+    plan = Plan.of(subject, candidates, excluded);
+  }
+
+  /**
+   * @param keptInPlace scans that must have no stage
+   */
+  static Plan choose(Subject subject, Set<Relation> keptInPlace) {
+    StageSelection selection = new StageSelection(subject, keptInPlace);
+    return switch (subject.options.strategy()) {
+      case ALL -> selection.allThatAreLarge();
+      case CHEAPEST -> selection.cheapest();
+    };
+  }
+
+  /** A part that reads only small tables is staged when it pays, and not otherwise. */
+  private Plan allThatAreLarge() {
+    for (ComputedStage.Candidate candidate : candidates) {
+      if (!candidate.large()) {
+        dropUnlessItPays(List.of(candidate.root()), CLEAR_GAIN, trialsLeft <= 0);
+      }
+    }
+    return plan;
+  }
+
+  private Plan cheapest() {
+    Set<Relation> tried = Trees.identitySet();
+    for (List<Relation> next = untried(tried);
+        next != null && trialsLeft > 0;
+        next = untried(tried)) {
+      tried.addAll(next);
+      dropUnlessItPays(next, 1, false);
+    }
+    double original = subject.costs.query(new IdentityHashMap<>()).work();
+    boolean sized = subject.scans.stream().allMatch(subject.estimates::isSized);
+    if (sized && work(plan) < original * CLEAR_GAIN) {
+      return plan;
+    }
+    excluded.addAll(subject.scans);
+    return Plan.of(subject, List.of(), excluded);
+  }
+
+  /** What to leave out next, from the last stage backward; null when all have been tried. */
+  private @Nullable List<Relation> untried(Set<Relation> tried) {
+    for (int i = plan.tables().size() - 1; i >= 0; i--) {
+      TableStage stage = plan.tables().get(i);
+      if (stage.aggregation != null && !tried.contains(stage.aggregation.project())) {
+        return List.of(stage.aggregation.project());
+      } else if (!tried.contains(stage.scan())) {
+        return stage.readers.stream().<Relation>map(Narrowing::scan).toList();
+      }
+    }
+    for (ComputedStage stage : plan.computed()) {
+      if (!tried.contains(stage.candidate.root())) {
+        return List.of(stage.candidate.root());
+      }
+    }
+    return null;
+  }
+
+  private void dropUnlessItPays(List<Relation> parts, double gain, boolean untested) {
+    trialsLeft--;
+    excluded.addAll(parts);
+    if (untested) {
+      plan.computed().removeIf(stage -> excluded.contains(stage.candidate.root()));
+      return;
+    }
+    Plan without = Plan.of(subject, candidates, excluded);
+    if (work(plan) < work(without) * gain) {
+      parts.forEach(excluded::remove);
+    } else {
+      plan = without;
+    }
+  }
+
+  private double work(Plan priced) {
+    return new PlanCost(subject, priced).total().work();
+  }
+}

@@ -1,0 +1,117 @@
+package dev.sqlwright.decompose;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Relation;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A narrowed copy of one table, for one scan of it or several. Planning fills it in. */
+final class TableStage {
+  static final String AND = "\n  AND ";
+
+  final String name;
+  final List<Narrowing> readers;
+
+  /** In the table's order, as columns of any of the readers. */
+  final List<Column> columns;
+
+  final boolean allColumns;
+  double rows;
+  double bytes;
+  @Nullable PreAggregation aggregation;
+  Keys keys = Keys.NONE;
+
+  TableStage(Subject subject, Names names, List<Narrowing> readers) {
+    this.name = names.stage(readers.get(0).scan().table().name().table());
+    this.readers = readers;
+    Set<String> needed = new HashSet<>();
+    Map<String, Column> known = new LinkedHashMap<>();
+    Set<List<String>> conditions = new HashSet<>();
+    double missed = 1;
+    boolean all = false;
+    for (Narrowing reader : readers) {
+      all |= subject.pruning.needsAll(reader.scan());
+      reader.scan().columns().forEach(column -> known.putIfAbsent(column.name(), column));
+      subject.pruning.columns(reader.scan()).forEach(column -> needed.add(column.name()));
+      missed *= conditions.add(reader.terms()) ? 1 - reader.share() : 1;
+    }
+    allColumns = all;
+    columns = new ArrayList<>(known.values());
+    columns.removeIf(column -> !allColumns && !needed.contains(column.name()));
+    rows = Math.max(1, subject.estimates.rows(scan()) * (1 - missed));
+    bytes = rows * subject.width(columns);
+  }
+
+  /** The first of the scans that it serves. */
+  Relation.Scan scan() {
+    return readers.get(0).scan();
+  }
+
+  List<String> terms() {
+    return anyOf(readers.stream().map(Narrowing::terms).toList());
+  }
+
+  /** The terms that all the conditions share, then the OR of what is left of each. */
+  static List<String> anyOf(List<List<String>> conditions) {
+    Set<String> shared = new LinkedHashSet<>(conditions.get(0));
+    for (List<String> condition : conditions) {
+      shared.retainAll(new HashSet<>(condition));
+    }
+    List<String> terms = new ArrayList<>(shared);
+    Set<String> arms = new LinkedHashSet<>();
+    for (List<String> condition : conditions) {
+      List<String> own = new ArrayList<>(condition);
+      own.removeIf(shared::contains);
+      if (own.isEmpty()) {
+        return terms;
+      }
+      boolean single = own.size() == 1 && !own.get(0).contains(AND);
+      arms.add(single ? own.get(0) : "(" + String.join(" AND ", own) + ")");
+    }
+    terms.add("(" + String.join("\n    OR ", arms) + ")");
+    return terms;
+  }
+
+  static String where(List<String> terms) {
+    return terms.isEmpty() ? "" : "\nWHERE " + String.join(AND, terms);
+  }
+
+  void aggregate(Subject subject, PreAggregation how, double groups) {
+    aggregation = how;
+    rows = groups;
+    bytes = groups * (subject.width(how.keys()) + Long.BYTES * (double) how.items().size());
+  }
+
+  /** The table's own columns that the stage has. */
+  List<Column> storedColumns() {
+    return aggregation == null ? columns : aggregation.keys();
+  }
+
+  boolean isFiltered() {
+    return readers.stream().noneMatch(reader -> reader.terms().isEmpty());
+  }
+
+  String select(Subject subject) {
+    List<String> items = new ArrayList<>();
+    for (Column column : storedColumns()) {
+      items.add(subject.dialect.quote(column.name()));
+    }
+    String groupBy = "";
+    if (aggregation != null) {
+      groupBy = "\nGROUP BY " + String.join(", ", items);
+      items.addAll(aggregation.items());
+    }
+    return "SELECT "
+        + (allColumns && aggregation == null ? "*" : String.join(", ", items))
+        + "\nFROM "
+        + subject.tableSql(scan())
+        + where(terms())
+        + groupBy;
+  }
+}

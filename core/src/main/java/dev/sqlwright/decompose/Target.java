@@ -1,0 +1,164 @@
+package dev.sqlwright.decompose;
+
+import dev.sqlwright.bound.BoundScript;
+import dev.sqlwright.bound.BoundStatement;
+import dev.sqlwright.bound.Definition;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.Query;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.Trees;
+import dev.sqlwright.bound.Write;
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.syntax.Parser;
+import dev.sqlwright.text.Diagnostic;
+import dev.sqlwright.text.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one statement of the input that is to be decomposed, and the text around it.
+ *
+ * @param before earlier statements, which run ahead of the stages
+ * @param leading the comments ahead of a statement that stands first
+ * @param after later statements and comments
+ * @param ownTransaction whether the input opens or ends a transaction itself
+ */
+record Target(
+    BoundStatement statement,
+    Query query,
+    String before,
+    String leading,
+    String after,
+    boolean ownTransaction) {
+
+  private static final Set<String> TRANSACTION_WORDS =
+      Set.of("BEGIN", "START", "COMMIT", "END", "ROLLBACK");
+
+  /** Why the input cannot be decomposed. */
+  static final class Refusal extends Exception {
+    private static final long serialVersionUID = 1;
+
+    final transient List<Diagnostic> reasons;
+
+    Refusal(List<Diagnostic> reasons) {
+      super(reasons.get(0).message(), null, false, false);
+      this.reasons = reasons;
+    }
+
+    Refusal(Span span, String message, @Nullable String help) {
+      this(List.of(new Diagnostic(span, message, help)));
+    }
+  }
+
+  static Target of(BoundScript script, Dialect dialect) throws Refusal {
+    if (!script.errors().isEmpty()) {
+      throw new Refusal(script.errors());
+    }
+    List<BoundStatement> all = script.statements();
+    BoundStatement statement = onlyQuery(script);
+    Query query = Objects.requireNonNull(statement.query());
+    check(statement);
+
+    int at = 0;
+    while (all.get(at) != statement) {
+      at++;
+    }
+    String text = script.source().text();
+    String ahead = text.substring(text.startsWith("\uFEFF") ? 1 : 0, statement.span().start());
+    int rest = at + 1 < all.size() ? all.get(at + 1).span().start() : text.length();
+    StringBuilder after = new StringBuilder();
+    if (rest - statement.span().end() > 2) {
+      for (Span comment : Parser.comments(script.source(), dialect)) {
+        if (comment.start() >= statement.span().end() && comment.end() <= rest) {
+          after.append(comment.text().strip()).append('\n');
+        }
+      }
+    }
+    after.append(text, rest, text.length());
+    boolean ownTransaction =
+        all.stream().anyMatch(other -> TRANSACTION_WORDS.contains(other.verb().split(" ", 2)[0]));
+    return new Target(
+        statement,
+        query,
+        at > 0 ? ahead : "",
+        at > 0 ? "" : ahead,
+        after.toString(),
+        ownTransaction);
+  }
+
+  private static BoundStatement onlyQuery(BoundScript script) throws Refusal {
+    List<BoundStatement> queries = new ArrayList<>(script.statements());
+    queries.removeIf(statement -> !isStageable(statement));
+    if (script.statements().isEmpty()) {
+      throw new Refusal(new Span(script.source(), 0, 0), "there is no query to decompose", null);
+    } else if (queries.isEmpty()) {
+      BoundStatement first = script.statements().get(0);
+      throw new Refusal(
+          first.span(),
+          "this "
+              + first.verb()
+              + " cannot be decomposed, because it is no query and does not just store the rows of one",
+          "give a SELECT, alone or inside INSERT, CREATE TABLE AS or UNLOAD");
+    } else if (queries.size() > 1) {
+      throw new Refusal(
+          queries.get(1).span(),
+          "decompose takes one query, and this input has " + queries.size(),
+          "put the slow one in a file of its own");
+    }
+    for (BoundStatement statement : script.statements()) {
+      if (statement.span().source() != script.source()) {
+        throw new Refusal(
+            statement.span(),
+            "a statement inside a procedure cannot be decomposed in place",
+            "give the query alone");
+      }
+    }
+    return queries.get(0);
+  }
+
+  private static boolean isStageable(BoundStatement statement) {
+    List<Write> writes = statement.writes();
+    return statement.query() != null
+        && switch (statement.kind()) {
+          case QUERY -> writes.isEmpty();
+          case EXPORT -> writes.isEmpty() && statement.verb().equals("UNLOAD");
+          case WRITE ->
+              writes.size() == 1
+                  && (writes.get(0).kind() == Write.Kind.INSERT
+                      || writes.get(0).kind() == Write.Kind.CREATE_TABLE);
+          case HIDDEN, OTHER -> false;
+        };
+  }
+
+  private static void check(BoundStatement statement) throws Refusal {
+    for (Definition definition : statement.definitions()) {
+      if (definition.recursive()) {
+        throw new Refusal(
+            definition.span(),
+            "the recursive CTE "
+                + definition.name()
+                + " cannot be decomposed, because each round reads the rows of the one before",
+            "store its result in a temp table, and decompose the rest");
+      }
+    }
+    // A name that the catalog disproves means a wrong query or a stale catalog. Neither gives a
+    // rewrite that can be trusted.
+    for (Relation relation :
+        statement.unresolved().isEmpty() ? List.<Relation>of() : Trees.all(statement)) {
+      for (Expr expr : Trees.expressions(relation)) {
+        if (Exprs.any(expr, e -> e instanceof Expr.Unresolved && isReported(e.span(), statement))) {
+          throw new Refusal(statement.unresolved());
+        }
+      }
+    }
+  }
+
+  private static boolean isReported(Span name, BoundStatement statement) {
+    return statement.unresolved().stream()
+        .anyMatch(d -> name.contains(d.span()) || d.span().contains(name));
+  }
+}
