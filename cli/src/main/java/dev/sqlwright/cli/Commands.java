@@ -6,6 +6,8 @@ import dev.sqlwright.cli.catalog.ShowCommand;
 import dev.sqlwright.cli.catalog.SqlCommand;
 import dev.sqlwright.cli.decompose.DecomposeCommand;
 import dev.sqlwright.cli.explain.ExplainCommand;
+import java.util.Objects;
+import dev.sqlwright.cli.mcp.McpCommand;
 import dev.sqlwright.cli.frame.Command;
 import dev.sqlwright.cli.joins.JoinsCommand;
 import dev.sqlwright.cli.lineage.ImpactCommand;
@@ -60,7 +62,7 @@ final class Commands {
       case "catalog show" -> new ShowCommand();
       case "catalog sql" -> new SqlCommand();
 
-      // tools
+      case "mcp" -> new McpCommand(tool -> Objects.requireNonNull(create(tool)));
       case "completion" -> new CompletionCommand();
       default -> null;
     };

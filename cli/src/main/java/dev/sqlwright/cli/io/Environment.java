@@ -1,5 +1,7 @@
 package dev.sqlwright.cli.io;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Everything that a run takes from its process, so that tests and the MCP server can supply it.
  *
  * @param terminals the numbers of the standard streams that are terminals, such as "012"
+ * @param confined whether files outside {@code directory} are refused
  */
 public record Environment(
     Path directory,
@@ -20,7 +23,12 @@ public record Environment(
     InputStream in,
     OutputStream out,
     OutputStream err,
-    String terminals) {
+    String terminals, boolean confined) {
+
+  public Environment(Path directory, Map<String, String> variables, InputStream in, OutputStream out, OutputStream err, String terminals) {
+    this(directory, variables, in, out, err, terminals, false);
+  }
+
 
   public static Environment ofProcess() {
     // Java 17 cannot ask about one stream alone, so the launcher does.
@@ -55,9 +63,29 @@ public record Environment(
   /** The file that a user means by {@code name}. */
   public Path resolve(String name) {
     try {
-      return directory.resolve(name);
+      return allowed(directory.resolve(name));
     } catch (InvalidPathException e) {
       throw new Failure(name + " is not a file name: " + e.getReason());
+    }
+  }
+
+  /** Returns {@code file}, unless it leads out of a confined run's folder, by dots or by a link. */
+  public Path allowed(Path file) {
+    if (!confined) {
+      return file;
+    }
+    Path existing = file;
+    while (!Files.exists(existing) && !existing.equals(folderOf(existing))) {
+      existing = folderOf(existing);
+    }
+    try {
+      Path real = existing.toRealPath().resolve(existing.relativize(file)).normalize();
+      if (!real.startsWith(directory.toRealPath())) {
+        throw new Failure(nameOf(file) + " is outside the folder that the server was started in");
+      }
+      return file;
+    } catch (IOException e) {
+      throw TextFiles.cannotRead(nameOf(file), e);
     }
   }
 

@@ -98,6 +98,10 @@ final class Scanner {
       return raw(mark);
     }
     marks.add(mark);
+    if (tag && (content.equals("endmacro") || content.equals("endset"))) {
+      // A fragment may leave a quote open, and that says nothing about the text after it.
+      context = Context.CODE;
+    }
     return textStart;
   }
 

@@ -50,6 +50,11 @@ class TemplatesTest {
       {{ 'a_b'.split('_')[1].upper() }} {{ '%s-%s' | format(1, 2) }} {{ '{}!'.format('x') }} ==> B 1-2 x!
       {{ [{'n': 'a'}, {'n': 'b'}] | selectattr('n', 'equalto', 'b') | map(attribute='n') | join }} ==> b
       a {#- it's gone -#} b {%- raw %} {{ c }}{% endraw %} ==> ab {{ c }}
+      {% macro q() %}'{% endmacro %}{% macro m(p=None, r=p) %}{{ p if p is not none else 'x' }}{% endmacro %}{{ m () }} ==> x
+      {% set l = var('l', []) %}{% set many = l | length > 0 %}{{ many }} {{ l != [] }} {{ 'a' ~ '\\n' + 'b'|upper }} ==> false false a B
+      {% if execute and flags.WHICH in ('run', 'build') and {'a': 1} is mapping %}y{% endif %} ==> y
+      {{ adapter.get_relation(database=ref('t').database, schema='s', identifier=ref('t').identifier) }} ==> s.t
+      {{ "}}" }} {{ {'a': {'b': 1}}['a'].b }} {{ 7 // 2 }} {{ 'x' if 'a' not in 'abc' else 'y' }} ==> }} 1 3 y
       {{.schema}}.events{{ .suffix }} ==> {{schema}}.events{{suffix}}
       {{if .x}}a{{else}}b{{end}}{{/* note */}} ==> a
       {{range $i, $c := .cols}}{{if $i}},{{end}}{{$c}}{{end}} ==> {{cols}}

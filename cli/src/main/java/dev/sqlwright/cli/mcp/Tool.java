@@ -1,0 +1,173 @@
+package dev.sqlwright.cli.mcp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sqlwright.cli.frame.Arguments;
+import dev.sqlwright.cli.frame.Command;
+import dev.sqlwright.cli.frame.Exit;
+import dev.sqlwright.cli.frame.Invocation;
+import dev.sqlwright.cli.frame.Option;
+import dev.sqlwright.cli.io.Documents;
+import dev.sqlwright.cli.io.Environment;
+import dev.sqlwright.cli.io.Failure;
+import dev.sqlwright.text.Nearest;
+import dev.sqlwright.work.DeepStack;
+import io.modelcontextprotocol.json.McpJsonMapper;
+import io.modelcontextprotocol.spec.McpSchema;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One command as an MCP tool: a call runs the command itself, and returns its JSON. */
+final class Tool {
+  private static final String SQL = "sql";
+  private static final String PATHS = "paths";
+  private static final String TARGET = "target";
+
+  /** Labels of options whose value is a number. */
+  private static final List<String> NUMERIC_LABELS = List.of("N", "ROWS", "MB", "DOLLARS", "DAYS");
+
+  private final Tools.Entry entry;
+  private final Command command;
+  private final Invocation server;
+  private final McpJsonMapper mapper;
+  private final Map<String, Option> options = new LinkedHashMap<>();
+  private final Map<String, Object> properties = new LinkedHashMap<>();
+
+  Tool(Tools.Entry entry, Command command, Invocation server, McpJsonMapper mapper) {
+    this.entry = entry;
+    this.command = command;
+    this.server = server;
+    this.mapper = mapper;
+    properties.put(SQL, described(Schemas.typed("string"), entry.sqlDescription()));
+    properties.put(PATHS, described(strings(), "In place of sql: files or folders, inside the server's folder."));
+    if (takesTarget()) {
+      properties.put(TARGET, described(Schemas.typed("string"), "A table, or table.column."));
+    }
+    for (String name : entry.options()) {
+      Option option = command.usage().allOptions().stream().filter(known -> known.name().equals(name)).findFirst().orElseThrow(() -> new IllegalStateException(entry.name() + " has no option " + name));
+      String property = name.substring(2).replace('-', '_');
+      options.put(property, option);
+      properties.put(property, schema(option));
+    }
+  }
+
+  private boolean takesTarget() {
+    return command.usage().operands().startsWith("TARGET");
+  }
+
+  McpSchema.Tool definition() {
+    Map<String, Object> input = Schemas.typed("object");
+    input.put("properties", properties);
+    input.put("required", takesTarget() ? List.of(TARGET) : List.of());
+    input.put("additionalProperties", false);
+    return McpSchema.Tool.builder(entry.name(), input)
+        .description(entry.description())
+        .outputSchema(Schemas.of(entry.result()))
+        .annotations(McpSchema.ToolAnnotations.builder().readOnlyHint(true).openWorldHint(false).build())
+        .build();
+  }
+
+  private static Map<String, Object> schema(Option option) {
+    if (option.kind() == Option.Kind.FLAG) {
+      return described(Schemas.typed("boolean"), option.description());
+    }
+    if (option.kind() == Option.Kind.REPEATED) {
+      return described(strings(), option.description() + " Each is " + option.label() + ".");
+    }
+    Map<String, Object> schema = Schemas.typed(NUMERIC_LABELS.contains(option.label()) ? "number" : "string");
+    if (!option.choices().isEmpty()) {
+      schema.put("enum", option.choices());
+    }
+    return described(schema, option.description());
+  }
+
+  private static Map<String, Object> strings() {
+    Map<String, Object> schema = Schemas.typed("array");
+    schema.put("items", Schemas.typed("string"));
+    return schema;
+  }
+
+  private static Map<String, Object> described(Map<String, Object> schema, String description) {
+    schema.put("description", description);
+    return schema;
+  }
+
+  /** Never throws: whatever goes wrong is the call's result. */
+  McpSchema.CallToolResult call(Map<String, Object> given) {
+    try {
+      return DeepStack.call(() -> run(given));
+    } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError e) {
+      return McpSchema.CallToolResult.builder().isError(true).addTextContent(Failure.of(e).problem().message()).build();
+    }
+  }
+
+  private McpSchema.CallToolResult run(Map<String, Object> given) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    Path folder = server.environment().directory();
+    byte[] sql = String.valueOf(given.get(SQL)).getBytes(server.charset());
+    Environment environment = new Environment(folder, server.environment().variables(), new ByteArrayInputStream(sql), out, err, "", true);
+    Exit exit;
+    try (Invocation call = new Invocation(command.usage(), arguments(given, environment), environment)) {
+      call.share(server);
+      exit = call.run(command);
+    }
+    String json = out.toString(UTF_8);
+    McpSchema.CallToolResult.Builder result = McpSchema.CallToolResult.builder().addTextContent(json).isError(exit == Exit.BAD_INPUT);
+    if (exit != Exit.BAD_INPUT) {
+      result.structuredContent(mapper, json);
+      if (err.size() > 0) {
+        result.addTextContent(err.toString(UTF_8));
+      }
+    }
+    return result.build();
+  }
+
+  /** The server's own options, then those of the call. */
+  private Arguments arguments(Map<String, Object> given, Environment environment) {
+    Map<String, List<String>> values = new HashMap<>(server.arguments().byName());
+    values.remove("--json");
+    values.put("--format", List.of("json"));
+    for (Map.Entry<String, Object> argument : given.entrySet()) {
+      if (!properties.containsKey(argument.getKey())) {
+        throw new Failure("unknown argument " + argument.getKey() + Nearest.hint(argument.getKey(), properties.keySet()));
+      }
+      Option option = options.get(argument.getKey());
+      if (option != null && argument.getValue() != null && !argument.getValue().equals(false)) {
+        List<String> all = new ArrayList<>(values.getOrDefault(option.name(), List.of()));
+        all.addAll(texts(argument.getValue()));
+        values.put(option.name(), all);
+      }
+    }
+    return new Arguments(values, operands(given, environment));
+  }
+
+  private List<String> operands(Map<String, Object> given, Environment environment) {
+    List<String> operands = new ArrayList<>(texts(given.get(TARGET)));
+    List<String> paths = texts(given.get(PATHS));
+    if (takesTarget() && operands.size() != 1) {
+      throw new Failure("give one target");
+    }
+    if (paths.isEmpty() == (given.get(SQL) == null)) {
+      throw new Failure("give either sql or paths");
+    }
+    for (String path : paths) {
+      operands.add(environment.resolve(path).toString());
+    }
+    if (paths.isEmpty()) {
+      operands.add("-");
+    }
+    return operands;
+  }
+
+  private static List<String> texts(@Nullable Object value) {
+    return Documents.list(value).stream().map(String::valueOf).toList();
+  }
+}

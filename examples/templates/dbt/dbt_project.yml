@@ -1,0 +1,3 @@
+name: shop
+vars:
+  methods: [card, cash]

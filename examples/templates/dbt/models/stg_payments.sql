@@ -1,0 +1,1 @@
+SELECT order_id, method, {{ dollars('cents') }} AS amount FROM {{ source('app', 'payments') }}
