@@ -14,14 +14,29 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class LayeringTest {
-  /** Each uses only those before it. Every package that is not listed is a feature, and comes last. */
+  /**
+   * Each uses only those before it. Every package that is not listed is a feature, and comes last.
+   */
   private static final List<String> LAYERS =
-      List.of("work", "text", "dialect", "syntax", "catalog", "config", "json", "bound", "bind", "facts", "estimate");
+      List.of(
+          "work",
+          "text",
+          "dialect",
+          "syntax",
+          "catalog",
+          "config",
+          "json",
+          "bound",
+          "bind",
+          "facts",
+          "estimate");
 
-  private static final List<String> INTERNAL = List.of("syntax", "bound", "bind", "facts", "estimate");
+  private static final List<String> INTERNAL =
+      List.of("syntax", "bound", "bind", "facts", "estimate");
 
   private static final JavaClasses CORE =
-      new ClassFileImporter().importUrl(Sqlwright.class.getProtectionDomain().getCodeSource().getLocation());
+      new ClassFileImporter()
+          .importUrl(Sqlwright.class.getProtectionDomain().getCodeSource().getLocation());
 
   private static String layerOf(JavaClass type) {
     String[] parts = type.getBaseComponentType().getPackageName().split("\\.", -1);
@@ -37,27 +52,43 @@ class LayeringTest {
           .resideInAPackage("dev.sqlwright." + LAYERS.get(i) + "..")
           .should()
           .dependOnClassesThat(
-              describe("are in a later layer", type -> !List.of("", "api").contains(layerOf(type)) && !allowed.contains(layerOf(type))))
+              describe(
+                  "are in a later layer",
+                  type ->
+                      !List.of("", "api").contains(layerOf(type))
+                          && !allowed.contains(layerOf(type))))
           .check(CORE);
     }
   }
 
   @Test
   void nothingBelowTheEntryPointUsesIt() {
-    noClasses().that().resideOutsideOfPackage("dev.sqlwright.api").should().dependOnClassesThat().belongToAnyOf(Sqlwright.class).check(CORE);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.sqlwright.api")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(Sqlwright.class)
+        .check(CORE);
   }
 
   @Test
   void theApiShowsNoInternalType() {
     List<JavaMember> shown =
         CORE.stream()
-            .filter(type -> layerOf(type).equals("api") && type.getModifiers().contains(JavaModifier.PUBLIC))
+            .filter(
+                type ->
+                    layerOf(type).equals("api")
+                        && type.getModifiers().contains(JavaModifier.PUBLIC))
             .flatMap(type -> type.getMembers().stream())
             .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
             .toList();
     assertThat(shown)
         .isNotEmpty()
-        .filteredOn(member -> member.getAllInvolvedRawTypes().stream().anyMatch(type -> INTERNAL.contains(layerOf(type))))
+        .filteredOn(
+            member ->
+                member.getAllInvolvedRawTypes().stream()
+                    .anyMatch(type -> INTERNAL.contains(layerOf(type))))
         .isEmpty();
   }
 

@@ -6,13 +6,13 @@ import dev.sqlwright.cli.catalog.ShowCommand;
 import dev.sqlwright.cli.catalog.SqlCommand;
 import dev.sqlwright.cli.decompose.DecomposeCommand;
 import dev.sqlwright.cli.explain.ExplainCommand;
-import java.util.Objects;
-import dev.sqlwright.cli.mcp.McpCommand;
 import dev.sqlwright.cli.frame.Command;
 import dev.sqlwright.cli.joins.JoinsCommand;
 import dev.sqlwright.cli.lineage.ImpactCommand;
 import dev.sqlwright.cli.lineage.LineageCommand;
+import dev.sqlwright.cli.mcp.McpCommand;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Every command. Only the one asked for is loaded. */

@@ -28,6 +28,8 @@ public final class Main {
         return CLOSED_PIPE;
       }
       failure = new Failure("the output cannot be written: " + e.getMessage());
+    } catch (Failure e) {
+      failure = e;
     } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError e) {
       if (environment.variable("SQLWRIGHT_DEBUG") != null) {
         throw e;

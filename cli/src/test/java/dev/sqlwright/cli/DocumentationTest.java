@@ -28,8 +28,13 @@ class DocumentationTest {
   private int lastExit;
 
   static List<String> pages() throws IOException {
-    try (Stream<Path> docs = Files.walk(Cli.PROJECT.resolve("docs")); Stream<Path> top = Files.list(Cli.PROJECT)) {
-      return Stream.concat(top, docs).map(page -> Cli.PROJECT.relativize(page).toString()).filter(name -> name.endsWith(".md")).sorted().toList();
+    try (Stream<Path> docs = Files.walk(Cli.PROJECT.resolve("docs"));
+        Stream<Path> top = Files.list(Cli.PROJECT)) {
+      return Stream.concat(top, docs)
+          .map(page -> Cli.PROJECT.relativize(page).toString())
+          .filter(name -> name.endsWith(".md"))
+          .sorted()
+          .toList();
     }
   }
 
@@ -37,7 +42,11 @@ class DocumentationTest {
   @MethodSource("pages")
   void linksLeadSomewhere(String page) throws IOException {
     Path file = Cli.PROJECT.resolve(page);
-    assertThat(LINK.matcher(Files.readString(file)).results().map(link -> file.resolveSibling(link.group(1)))).allMatch(Files::exists);
+    assertThat(
+            LINK.matcher(Files.readString(file))
+                .results()
+                .map(link -> file.resolveSibling(link.group(1))))
+        .allMatch(Files::exists);
   }
 
   @ParameterizedTest
@@ -48,9 +57,11 @@ class DocumentationTest {
         Files.copy(example, folder.resolve(Cli.PROJECT.relativize(example)));
       }
     }
-    for (Matcher block = BLOCK.matcher(Files.readString(Cli.PROJECT.resolve(page))); block.find(); ) {
+    for (Matcher block = BLOCK.matcher(Files.readString(Cli.PROJECT.resolve(page)));
+        block.find(); ) {
       for (String example : block.group(1).split("(?m)^\\$ ", -1)) {
-        List<String> lines = example.replaceAll("\\\\\\n\\s*", " ").stripTrailing().lines().toList();
+        List<String> lines =
+            example.replaceAll("\\\\\\n\\s*", " ").stripTrailing().lines().toList();
         if (!lines.isEmpty()) {
           check(page, lines.get(0), lines.subList(1, lines.size()));
         }
@@ -59,7 +70,12 @@ class DocumentationTest {
   }
 
   private void check(String page, String command, List<String> expected) throws IOException {
-    String actual = run(WORD.matcher(command).results().map(word -> word.group(word.group(1) != null ? 1 : word.group(2) != null ? 2 : 3)).toList());
+    String actual =
+        run(
+            WORD.matcher(command)
+                .results()
+                .map(word -> word.group(word.group(1) != null ? 1 : word.group(2) != null ? 2 : 3))
+                .toList());
     List<String> lines = actual.stripTrailing().lines().map(String::stripTrailing).toList();
     if (!matches(expected.stream().map(String::stripTrailing).toList(), lines)) {
       fail("%s shows other output than this for%n$ %s%n%s", page, command, actual);
@@ -73,10 +89,14 @@ class DocumentationTest {
     if (command.get(0).equals("cat")) {
       return Files.readString(folder.resolve(command.get(1)));
     }
-    assertThat(command.get(0)).as("a command that this test can run").isIn("sqlwright", "./sqlwright");
+    assertThat(command.get(0))
+        .as("a command that this test can run")
+        .isIn("sqlwright", "./sqlwright");
     List<String> words = new ArrayList<>(command.subList(1, command.size()));
     int redirect = words.indexOf(">");
-    Cli.Run run = Cli.in(folder).run(words.subList(0, redirect < 0 ? words.size() : redirect).toArray(String[]::new));
+    Cli.Run run =
+        Cli.in(folder)
+            .run(words.subList(0, redirect < 0 ? words.size() : redirect).toArray(String[]::new));
     lastExit = run.exit();
     if (redirect < 0) {
       return run.out() + run.err();
@@ -91,7 +111,9 @@ class DocumentationTest {
     }
     List<String> rest = expected.subList(1, expected.size());
     if (!expected.get(0).strip().equals("...")) {
-      return !actual.isEmpty() && actual.get(0).equals(expected.get(0)) && matches(rest, actual.subList(1, actual.size()));
+      return !actual.isEmpty()
+          && actual.get(0).equals(expected.get(0))
+          && matches(rest, actual.subList(1, actual.size()));
     }
     for (int skipped = 0; skipped <= actual.size(); skipped++) {
       if (matches(rest, actual.subList(skipped, actual.size()))) {

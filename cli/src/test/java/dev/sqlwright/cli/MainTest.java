@@ -29,12 +29,17 @@ class MainTest {
   void everyCommandIsListedAndItsHelpHasAnExample(String command) {
     Cli.Run help = Cli.in(folder).run((command + " --help").split(" ", -1));
     assertThat(help.exit()).isZero();
-    assertThat(help.out()).containsSubsequence("Usage: sqlwright " + command, "Example", "sqlwright ");
+    assertThat(help.out())
+        .containsSubsequence("Usage: sqlwright " + command, "Example", "sqlwright ");
     assertThat(Cli.in(folder).run("--help").out()).contains("  " + command + " ");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiterString = " ==> ", quoteCharacter = '"', textBlock = """
+  @CsvSource(
+      delimiterString = " ==> ",
+      quoteCharacter = '"',
+      textBlock =
+          """
       q.sql --lint ==> use sqlwright lint INPUT
       q.sql --lineage total ==> use sqlwright lineage INPUT
       --cost q.sql ==> use sqlwright cost INPUT
@@ -60,10 +65,15 @@ class MainTest {
 
   @Test
   void aBadFileCostsOnlyItself() {
-    Cli.Run run = Cli.in(folder).file("good.sql", "SELECT a FROM t").file("bad.sql", "SELECT (a FROM t").run("--format", "json", "lineage", ".", "gone.sql");
+    Cli.Run run =
+        Cli.in(folder)
+            .file("good.sql", "SELECT a FROM t")
+            .file("bad.sql", "SELECT (a FROM t")
+            .run("--format", "json", "lineage", ".", "gone.sql");
     assertThat(run.exit()).isEqualTo(2);
     assertThat(run.json().get("reads").toString()).isEqualTo("[\"t\"]");
-    assertThat(run.json().get("errors").findValuesAsText("file")).containsExactly("gone.sql", "bad.sql");
+    assertThat(run.json().get("errors").findValuesAsText("file"))
+        .containsExactly("gone.sql", "bad.sql");
     assertThat(run.err()).contains("bad.sql:1:", "1 | SELECT (a FROM t", "^");
   }
 
@@ -86,11 +96,15 @@ class MainTest {
 
   @Test
   void completionKnowsCommandsOptionsAndChoices() {
-    assertThat(Cli.in(folder).run("completion").out()).contains("complete -F", "_picocli_sqlwright_catalog_build", "--fail-on", "snowflake");
+    assertThat(Cli.in(folder).run("completion").out())
+        .contains("complete -F", "_picocli_sqlwright_catalog_build", "--fail-on", "snowflake");
   }
 
   @ParameterizedTest
-  @CsvSource({"Broken pipe,141,''", "No space left on device,2,'error: the output cannot be written: No space left on device'"})
+  @CsvSource({
+    "Broken pipe,141,''",
+    "No space left on device,2,'error: the output cannot be written: No space left on device'"
+  })
   void outputThatCannotBeWrittenIsNeverSuccess(String cause, int exit, String message) {
     OutputStream broken =
         new OutputStream() {
@@ -100,7 +114,8 @@ class MainTest {
           }
         };
     ByteArrayOutputStream err = new ByteArrayOutputStream();
-    Environment environment = new Environment(folder, Map.of(), InputStream.nullInputStream(), broken, err, "");
+    Environment environment =
+        new Environment(folder, Map.of(), InputStream.nullInputStream(), broken, err, "");
     assertThat(Main.run(List.of("lineage", "SELECT a FROM t"), environment)).isEqualTo(exit);
     assertThat(err.toString(UTF_8).strip()).isEqualTo(message);
   }

@@ -20,7 +20,8 @@ class ParallelTest {
 
   @Test
   void passesOnWhatTheWorkThrew() {
-    assertThatThrownBy(() -> Parallel.map(List.of("1", "x"), Integer::parseInt)).isInstanceOf(NumberFormatException.class);
+    assertThatThrownBy(() -> Parallel.map(List.of("1", "x"), Integer::parseInt))
+        .isInstanceOf(NumberFormatException.class);
   }
 
   @Test

@@ -130,7 +130,9 @@ public final class InputReader {
             path,
             (file, isFolder) ->
                 matchesAny(globs, file)
-                    || (isFolder && !askedFor && templates.isSupportFolder(environment.allowed(file))),
+                    || (isFolder
+                        && !askedFor
+                        && templates.isSupportFolder(environment.allowed(file))),
             environment::nameOf,
             problems);
     if (files.isEmpty()) {
@@ -158,7 +160,9 @@ public final class InputReader {
       Source source =
           Source.of(
               pending.name(),
-              file == null ? pending.text() : TextFiles.read(environment.allowed(file), pending.name(), charset));
+              file == null
+                  ? pending.text()
+                  : TextFiles.read(environment.allowed(file), pending.name(), charset));
       Input input = new Input(source, file == null ? null : configuration.dialectOf(file), null);
       return new Outcome(templates.render(input, file), null);
     } catch (Failure failure) {

@@ -1,11 +1,11 @@
 package dev.sqlwright.cli.io;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -23,12 +23,18 @@ public record Environment(
     InputStream in,
     OutputStream out,
     OutputStream err,
-    String terminals, boolean confined) {
+    String terminals,
+    boolean confined) {
 
-  public Environment(Path directory, Map<String, String> variables, InputStream in, OutputStream out, OutputStream err, String terminals) {
+  public Environment(
+      Path directory,
+      Map<String, String> variables,
+      InputStream in,
+      OutputStream out,
+      OutputStream err,
+      String terminals) {
     this(directory, variables, in, out, err, terminals, false);
   }
-
 
   public static Environment ofProcess() {
     // Java 17 cannot ask about one stream alone, so the launcher does.

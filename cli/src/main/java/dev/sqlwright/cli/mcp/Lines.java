@@ -13,8 +13,6 @@ import io.modelcontextprotocol.spec.McpServerTransportProvider;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +23,8 @@ import reactor.core.publisher.Mono;
  * stops reading at the first malformed line, and drops answers still queued when its input ends.
  */
 final class Lines implements McpServerTransportProvider, McpServerTransport {
-  private static final String MALFORMED = "{\"jsonrpc\":\"2.0\",\"id\":null,\"error\":{\"code\":-32700,\"message\":\"not a JSON-RPC message\"}}";
+  private static final String MALFORMED =
+      "{\"jsonrpc\":\"2.0\",\"id\":null,\"error\":{\"code\":-32700,\"message\":\"not a JSON-RPC message\"}}";
 
   private final Environment environment;
   private final Printer out;
@@ -84,6 +83,7 @@ final class Lines implements McpServerTransportProvider, McpServerTransport {
     return mapper.convertValue(data, type);
   }
 
+  /** Both interfaces have a default, so one must be chosen. */
   @Override
   public List<String> protocolVersions() {
     return McpServerTransportProvider.super.protocolVersions();

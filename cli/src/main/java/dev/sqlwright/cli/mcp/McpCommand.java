@@ -43,13 +43,19 @@ public final class McpCommand implements Command {
     McpServer.SyncSpecification<?> specification =
         McpServer.sync(lines)
             .serverInfo("sqlwright", Version.current())
-            .instructions("Analyses warehouse SQL without running it. Pass SQL text as sql. The default dialect is " + server.dialect().id() + ".")
+            .instructions(
+                "Analyses warehouse SQL without running it. Pass SQL text as sql. The default dialect is "
+                    + server.dialect().id()
+                    + ".")
             .capabilities(McpSchema.ServerCapabilities.builder().tools(false).build())
             .jsonMapper(mapper)
             .immediateExecution(true);
     for (Tools.Entry entry : Tools.ALL) {
       Tool tool = new Tool(entry, commands.apply(entry.name()), server, mapper);
-      specification.toolCall(tool.definition(), (exchange, request) -> tool.call(Objects.requireNonNullElse(request.arguments(), Map.of())));
+      specification.toolCall(
+          tool.definition(),
+          (exchange, request) ->
+              tool.call(Objects.requireNonNullElse(request.arguments(), Map.of())));
     }
     specification.build();
     try {

@@ -53,14 +53,17 @@ final class Schemas {
   }
 
   private Map<String, Object> present(AnnotatedType annotated) {
-    if (annotated instanceof AnnotatedParameterizedType generic && generic.getType() instanceof ParameterizedType parameterized) {
+    if (annotated instanceof AnnotatedParameterizedType generic
+        && generic.getType() instanceof ParameterizedType parameterized) {
       AnnotatedType[] arguments = generic.getAnnotatedActualTypeArguments();
       boolean array = Collection.class.isAssignableFrom((Class<?>) parameterized.getRawType());
       Map<String, Object> schema = typed(array ? "array" : "object");
       schema.put(array ? "items" : "additionalProperties", value(arguments[arguments.length - 1]));
       return schema;
     }
-    if (!(annotated.getType() instanceof Class<?> type) || type.isInterface() || type == Object.class) {
+    if (!(annotated.getType() instanceof Class<?> type)
+        || type.isInterface()
+        || type == Object.class) {
       return new LinkedHashMap<>();
     }
     if (type.isRecord() && type != TableName.class) {
@@ -72,7 +75,8 @@ final class Schemas {
     if (List.of(int.class, long.class, Integer.class, Long.class).contains(type)) {
       return typed("integer");
     }
-    Map<String, Object> schema = typed(type.isPrimitive() || Number.class.isAssignableFrom(type) ? "number" : "string");
+    Map<String, Object> schema =
+        typed(type.isPrimitive() || Number.class.isAssignableFrom(type) ? "number" : "string");
     if (type.isEnum()) {
       schema.put("enum", Arrays.stream(type.getEnumConstants()).map(Object::toString).toList());
     }

@@ -30,6 +30,8 @@ final class Tool {
   private static final String PATHS = "paths";
   private static final String TARGET = "target";
 
+  private static final List<String> SHARED_OPTIONS = List.of("--dialect", "--var");
+
   /** Labels of options whose value is a number. */
   private static final List<String> NUMERIC_LABELS = List.of("N", "ROWS", "MB", "DOLLARS", "DAYS");
 
@@ -45,13 +47,22 @@ final class Tool {
     this.command = command;
     this.server = server;
     this.mapper = mapper;
-    properties.put(SQL, described(Schemas.typed("string"), entry.sqlDescription()));
-    properties.put(PATHS, described(strings(), "In place of sql: files or folders, inside the server's folder."));
+    properties.put(SQL, described(Schemas.typed("string"), "The SQL text."));
+    properties.put(
+        PATHS,
+        described(strings(), "In place of sql: files or folders, inside the server's folder."));
     if (takesTarget()) {
       properties.put(TARGET, described(Schemas.typed("string"), "A table, or table.column."));
     }
-    for (String name : entry.options()) {
-      Option option = command.usage().allOptions().stream().filter(known -> known.name().equals(name)).findFirst().orElseThrow(() -> new IllegalStateException(entry.name() + " has no option " + name));
+    List<String> names = new ArrayList<>(entry.options());
+    names.addAll(SHARED_OPTIONS);
+    for (String name : names) {
+      Option option =
+          command.usage().allOptions().stream()
+              .filter(known -> known.name().equals(name))
+              .findFirst()
+              .orElseThrow(
+                  () -> new IllegalStateException(entry.name() + " has no option " + name));
       String property = name.substring(2).replace('-', '_');
       options.put(property, option);
       properties.put(property, schema(option));
@@ -70,7 +81,8 @@ final class Tool {
     return McpSchema.Tool.builder(entry.name(), input)
         .description(entry.description())
         .outputSchema(Schemas.of(entry.result()))
-        .annotations(McpSchema.ToolAnnotations.builder().readOnlyHint(true).openWorldHint(false).build())
+        .annotations(
+            McpSchema.ToolAnnotations.builder().readOnlyHint(true).openWorldHint(false).build())
         .build();
   }
 
@@ -81,7 +93,8 @@ final class Tool {
     if (option.kind() == Option.Kind.REPEATED) {
       return described(strings(), option.description() + " Each is " + option.label() + ".");
     }
-    Map<String, Object> schema = Schemas.typed(NUMERIC_LABELS.contains(option.label()) ? "number" : "string");
+    Map<String, Object> schema =
+        Schemas.typed(NUMERIC_LABELS.contains(option.label()) ? "number" : "string");
     if (!option.choices().isEmpty()) {
       schema.put("enum", option.choices());
     }
@@ -104,7 +117,10 @@ final class Tool {
     try {
       return DeepStack.call(() -> run(given));
     } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError e) {
-      return McpSchema.CallToolResult.builder().isError(true).addTextContent(Failure.of(e).problem().message()).build();
+      return McpSchema.CallToolResult.builder()
+          .isError(true)
+          .addTextContent(Failure.of(e).problem().message())
+          .build();
     }
   }
 
@@ -113,14 +129,24 @@ final class Tool {
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     Path folder = server.environment().directory();
     byte[] sql = String.valueOf(given.get(SQL)).getBytes(server.charset());
-    Environment environment = new Environment(folder, server.environment().variables(), new ByteArrayInputStream(sql), out, err, "", true);
+    Environment environment =
+        new Environment(
+            folder,
+            server.environment().variables(),
+            new ByteArrayInputStream(sql),
+            out,
+            err,
+            "",
+            true);
     Exit exit;
-    try (Invocation call = new Invocation(command.usage(), arguments(given, environment), environment)) {
+    try (Invocation call =
+        new Invocation(command.usage(), arguments(given, environment), environment)) {
       call.share(server);
       exit = call.run(command);
     }
     String json = out.toString(UTF_8);
-    McpSchema.CallToolResult.Builder result = McpSchema.CallToolResult.builder().addTextContent(json).isError(exit == Exit.BAD_INPUT);
+    McpSchema.CallToolResult.Builder result =
+        McpSchema.CallToolResult.builder().addTextContent(json).isError(exit == Exit.BAD_INPUT);
     if (exit != Exit.BAD_INPUT) {
       result.structuredContent(mapper, json);
       if (err.size() > 0) {
@@ -137,7 +163,10 @@ final class Tool {
     values.put("--format", List.of("json"));
     for (Map.Entry<String, Object> argument : given.entrySet()) {
       if (!properties.containsKey(argument.getKey())) {
-        throw new Failure("unknown argument " + argument.getKey() + Nearest.hint(argument.getKey(), properties.keySet()));
+        throw new Failure(
+            "unknown argument "
+                + argument.getKey()
+                + Nearest.hint(argument.getKey(), properties.keySet()));
       }
       Option option = options.get(argument.getKey());
       if (option != null && argument.getValue() != null && !argument.getValue().equals(false)) {

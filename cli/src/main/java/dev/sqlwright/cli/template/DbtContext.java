@@ -54,8 +54,8 @@ final class DbtContext {
     return switch (path) {
       case "this" -> relation(around.self());
       case "execute" -> true;
-case "flags.WHICH" -> "run";
-case "flags.FULL_REFRESH" -> false;
+      case "flags.WHICH" -> "run";
+      case "flags.FULL_REFRESH" -> false;
       case "target.type" -> around.dialect().id();
       case "model.name" -> around.self().table();
       default -> null;
@@ -80,7 +80,7 @@ case "flags.FULL_REFRESH" -> false;
       case "config.get", "config.require" ->
           arguments -> config.getOrDefault(arguments.text(0), arguments.get(1, "default"));
       case "should_full_refresh" -> arguments -> false;
-case "is_incremental" -> arguments -> isIncremental();
+      case "is_incremental" -> arguments -> isIncremental();
       case "return" ->
           arguments -> {
             throw new Renderer.Return(arguments.get(0));
@@ -192,7 +192,7 @@ case "is_incremental" -> arguments -> isIncremental();
                 Values.text(arguments.get(0, "database")),
                 Values.text(arguments.get(1, "schema"))));
     // Without a manifest, ref() leaves the target's database and schema out too.
-parts.removeIf(part -> part.isEmpty() || part.startsWith("{{target."));
+    parts.removeIf(part -> part.isEmpty() || part.startsWith("{{target."));
     parts.add(arguments.text(2, "identifier"));
     return relation(new TableName(parts));
   }

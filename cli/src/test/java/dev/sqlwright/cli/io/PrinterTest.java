@@ -11,9 +11,12 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 class PrinterTest {
-  private static String printed(String terminals, Map<String, String> variables, Consumer<Printer> print) {
+  private static String printed(
+      String terminals, Map<String, String> variables, Consumer<Printer> print) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    Printer printer = new Environment(Path.of(""), variables, InputStream.nullInputStream(), out, out, terminals).newOutputPrinter();
+    Printer printer =
+        new Environment(Path.of(""), variables, InputStream.nullInputStream(), out, out, terminals)
+            .newOutputPrinter();
     print.accept(printer);
     printer.flush();
     return out.toString(UTF_8);
@@ -29,7 +32,8 @@ class PrinterTest {
 
   @Test
   void aUsersEscapesNeverReachATerminalButADocumentInAFileIsExact() {
-    assertThat(printed("", Map.of(), printer -> printer.text("a\033[2J\r\tb"))).isEqualTo("a\\u001b[2J\\u000d\tb");
+    assertThat(printed("", Map.of(), printer -> printer.text("a\033[2J\r\tb")))
+        .isEqualTo("a\\u001b[2J\\u000d\tb");
     assertThat(printed("1", Map.of(), printer -> printer.document("\033"))).isEqualTo("\\u001b\n");
     assertThat(printed("", Map.of(), printer -> printer.document("\033"))).isEqualTo("\033\n");
   }

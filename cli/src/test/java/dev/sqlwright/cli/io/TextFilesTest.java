@@ -20,12 +20,14 @@ class TextFilesTest {
     Path link = Files.createSymbolicLink(folder.resolve("link"), file);
     TextFiles.write(link, "link", "new");
     assertThat(file).hasContent("new");
-    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+        .isEqualTo("rw-------");
     assertThat(folder.toFile().list()).containsExactlyInAnyOrder("real", "link");
   }
 
   @Test
   void aFailedWriteNamesTheCause() {
-    assertThatThrownBy(() -> TextFiles.write(folder.resolve("no/file"), "no/file", "")).hasMessage("cannot be written: no such file or folder");
+    assertThatThrownBy(() -> TextFiles.write(folder.resolve("no/file"), "no/file", ""))
+        .hasMessage("cannot be written: no such file or folder");
   }
 }

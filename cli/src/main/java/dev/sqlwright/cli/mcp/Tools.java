@@ -1,0 +1,50 @@
+package dev.sqlwright.cli.mcp;
+
+import dev.sqlwright.api.Result;
+import dev.sqlwright.api.assess.Assessment;
+import dev.sqlwright.api.explain.Explanation;
+import dev.sqlwright.api.joins.JoinReport;
+import dev.sqlwright.api.lineage.ImpactResult;
+import dev.sqlwright.api.lineage.LineageResult;
+import java.util.List;
+
+/** The commands that an agent may call, and the options that it may give them. */
+final class Tools {
+  /**
+   * @param options only those named here can be given, so none that writes a file or opens a
+   *     connection
+   */
+  record Entry(
+      String name, Class<? extends Result> result, List<String> options, String description) {}
+
+  static final List<Entry> ALL =
+      List.of(
+          new Entry(
+              "assess",
+              Assessment.class,
+              List.of(),
+              "Say how likely one query is to decompose well, from 0 to 1, and what counts against it."),
+          new Entry(
+              "joins",
+              JoinReport.class,
+              List.of(),
+              "Predict how Redshift moves data for each join (its DS_* label), why, and the cheapest cure."),
+          new Entry(
+              "explain",
+              Explanation.class,
+              List.of("--verbose"),
+              "Say what SQL means: for each CTE, subquery and result, what it reads, does and outputs."),
+          new Entry(
+              "lineage",
+              LineageResult.class,
+              List.of(
+                  "--column", "--upstream", "--downstream", "--depth", "--table-from-file-name"),
+              "List the tables that SQL reads and writes, and the source columns of each output column."),
+          new Entry(
+              "impact",
+              ImpactResult.class,
+              List.of("--table-from-file-name"),
+              "List what depends on a table or a column, directly and downstream."));
+
+  private Tools() {}
+}
