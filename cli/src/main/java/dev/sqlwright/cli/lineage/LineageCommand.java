@@ -12,6 +12,7 @@ import dev.sqlwright.cli.frame.Option;
 import dev.sqlwright.cli.frame.Usage;
 import dev.sqlwright.cli.graph.Mermaid;
 import dev.sqlwright.cli.io.Style;
+import dev.sqlwright.cli.viewer.Languages;
 import java.util.List;
 
 /** {@code sqlwright lineage}. */
@@ -36,8 +37,9 @@ public final class LineageCommand implements Command {
             "Trace where each table and column comes from. A folder gives one graph for all files.",
             "sqlwright lineage examples/lineage/daily_revenue.sql",
             "sqlwright lineage examples/lineage --upstream mart.region_report --mermaid")
-        .withFormats(Format.MERMAID)
-        .withOptions(COLUMN, COLUMNS, UPSTREAM, DOWNSTREAM, DEPTH, TABLE_FROM_FILE_NAME);
+        .withFormats(Format.MERMAID, Format.HTML)
+        .withOptions(
+            COLUMN, COLUMNS, UPSTREAM, DOWNSTREAM, DEPTH, TABLE_FROM_FILE_NAME, Languages.OPTION);
   }
 
   @Override
@@ -56,7 +58,10 @@ public final class LineageCommand implements Command {
 
   private static void render(LineageResult result, LineageOptions options, Invocation call) {
     boolean folder = call.inputs().size() > 1;
-    if (call.format() == Format.MERMAID) {
+    if (call.format() == Format.HTML) {
+      LineagePage.of(result, LineageGraph.of(result, !folder), Languages.ofPage(call))
+          .print(call, result.errors());
+    } else if (call.format() == Format.MERMAID) {
       Mermaid diagram = Mermaid.of(LineageGraph.of(result, !folder));
       call.out().document(diagram.text());
       String warning = diagram.warning();
