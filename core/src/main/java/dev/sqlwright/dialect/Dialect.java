@@ -77,6 +77,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** A family of SQL, described by its capabilities and its reserved words. */
+@SuppressWarnings("EnumOrdinal") // The lexer asks for capabilities often enough for it to count.
 public enum Dialect {
   REDSHIFT(
       "Redshift",
@@ -256,14 +257,16 @@ public enum Dialect {
   private final String reservedWords;
 
   @SuppressWarnings("ImmutableEnumChecker") // Never changed or handed out.
-  private final Set<Capability> capabilities;
+  private final boolean[] capabilities = new boolean[Capability.values().length];
 
   Dialect(
       String title, List<String> otherNames, String reservedWords, Set<Capability> capabilities) {
     this.title = title;
     this.otherNames = otherNames;
     this.reservedWords = reservedWords;
-    this.capabilities = capabilities;
+    for (Capability capability : capabilities) {
+      this.capabilities[capability.ordinal()] = true;
+    }
   }
 
   /** The dialect with this id or another usual name, such as {@code athena}, in any case. */
@@ -293,7 +296,7 @@ public enum Dialect {
   }
 
   public boolean has(Capability capability) {
-    return capabilities.contains(capability);
+    return capabilities[capability.ordinal()];
   }
 
   /** The form in which two names are equal exactly when the warehouse takes them for one. */

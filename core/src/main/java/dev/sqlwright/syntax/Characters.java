@@ -10,8 +10,19 @@ final class Characters {
   /** ASCII letters, digits and the underscore, by unsigned byte. */
   static final boolean[] NAME_PART = new boolean[256];
 
+  static final boolean[] NAME_START = new boolean[256];
+
+  /** What may follow ASCII name characters in one token: a quote, a placeholder, other letters. */
+  static final boolean[] MAY_CONTINUE_WORD = new boolean[256];
+
+  static final boolean[] SPECIAL_IN_QUOTED_NAME = new boolean[256];
+
   static {
-    for (int c = 0; c < 128; c++) {
+    for (int c = 0; c < 256; c++) {
+      SPECIAL_IN_QUOTED_NAME[c] = c == '"' || c == '`' || c == '\\' || c == WIDE;
+      MAY_CONTINUE_WORD[c] =
+          c >= 128 || c == WIDE || c == '"' || c == '\'' || c == '$' || c == '&' || c == '{';
+      NAME_START[c] = isLetter(c);
       NAME_PART[c] = isLetter(c) || isDigit(c);
     }
   }

@@ -3,6 +3,7 @@ package dev.sqlwright.syntax;
 import dev.sqlwright.dialect.Dialect;
 import dev.sqlwright.syntax.tree.Expression;
 import dev.sqlwright.text.Source;
+import java.util.HashSet;
 import java.util.Set;
 
 /** The parsers of the grammar's areas over one text, and the little state that they share. */
@@ -18,7 +19,7 @@ final class Grammar {
   final FromParser from;
 
   /** The script variables and routine parameters in scope, in lower case. */
-  Set<String> variables = Set.of();
+  Set<String> variables = new HashSet<>(0);
 
   /** Inside a procedural block, where INTO names variables. */
   boolean procedural;

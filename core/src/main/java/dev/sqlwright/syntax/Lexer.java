@@ -65,36 +65,79 @@ sealed class Lexer permits Tokens {
 
   /** The character at an offset, or NUL outside the text. */
   final char charAt(int offset) {
-    return offset >= 0 && offset < bytes.length ? text.charAt(offset) : '\0';
+    if (offset < 0 || offset >= bytes.length) {
+      return '\0';
+    }
+    int c = bytes[offset] & 0xFF;
+    return c == Characters.WIDE ? text.charAt(offset) : (char) c;
   }
 
+  /**
+   * Words and the commonest punctuation are read in place. That also keeps the method too large for
+   * the JIT to copy into each of its callers, which would make the parser slow to warm up.
+   */
   final void next() {
-    previousEnd = end;
     byte[] b = bytes;
     int i = end;
+    previousEnd = i;
+    if (--tokensLeft < 0 || i > lastAllowedOffset) {
+      throw tooLong();
+    }
     while (true) {
+      int c = ' ';
+      while (i < b.length && ((c = b[i]) == ' ' || c == '\n')) {
+        i++;
+      }
+      start = i;
       if (i >= b.length) {
-        start = end = b.length;
+        end = i;
         token = Token.END_OF_INPUT;
         return;
       }
-      int c = b[i];
-      if (c == ' ' || c == '\n') {
-        i++;
-      } else if (isLetter(c)) {
-        start = i;
-        word(i);
-        break;
-      } else {
-        start = i;
-        i = symbol(i, c);
-        if (i < 0) {
-          break;
+      if (Characters.NAME_START[c & 0xFF]) {
+        boolean[] namePart = Characters.NAME_PART;
+        int from = i;
+        long high = 0;
+        long low = 0;
+        do {
+          high = high << 8 | low >>> 56;
+          low = low << 8 | c;
+          c = ++i < b.length ? b[i] : ' ';
+        } while (namePart[c & 0xFF]);
+        if (!Characters.MAY_CONTINUE_WORD[c & 0xFF] || !continuesWord(from, i)) {
+          Word found = Word.of(text, from, i, high, low);
+          word = found;
+          token = found.token;
+          end = i;
         }
+        return;
       }
-    }
-    if (--tokensLeft < 0 || end > lastAllowedOffset) {
-      throw tooLong();
+      if (c == ',') {
+        token = Token.COMMA;
+        end = i + 1;
+        return;
+      }
+      if (c == ')') {
+        depth--;
+        token = Token.CLOSE;
+        end = i + 1;
+        return;
+      }
+      if (c == '(') {
+        token = Token.OPEN;
+        end = i + 1;
+        descend();
+        return;
+      }
+      if (c == '.' && i + 1 < b.length && (b[i + 1] == '"' || b[i + 1] > '9')) {
+        token = Token.DOT;
+        end = i + 1;
+        return;
+      }
+      i = symbol(i, c);
+      if (i == READ) {
+        return;
+      }
     }
   }
 
@@ -121,16 +164,13 @@ sealed class Lexer permits Tokens {
   /** Reads a token and gives {@link #READ}, or gives the offset after something to pass over. */
   private int symbol(int i, int c) {
     return switch (c) {
-      case ',' -> read(Token.COMMA, i + 1);
-      case '(' -> opening(Token.OPEN, i);
-      case ')' -> closing(Token.CLOSE, i);
       case '.' -> dot(i);
       case '\t', '\r' -> i + 1;
       case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9' -> number(i);
       case '\'' -> string(i);
       case '"' -> has(Capability.DOUBLE_QUOTED_STRINGS) ? string(i) : quotedName(i, '"');
       case '=' -> charAt(i + 1) == ' ' ? read(Token.EQUAL, i + 1) : operator(i);
-      default -> rareSymbol(i, text.charAt(i));
+      default -> rareSymbol(i, charAt(i));
     };
   }
 
@@ -248,28 +288,6 @@ sealed class Lexer permits Tokens {
 
   // Words.
 
-  private void word(int from) {
-    byte[] b = bytes;
-    boolean[] namePart = Characters.NAME_PART;
-    int hash = 0;
-    int c = 0;
-    int i = from;
-    for (; i < b.length && namePart[(c = b[i]) & 0xFF]; i++) {
-      hash = hash * 31 + c;
-    }
-    if (c != ' ' && i < b.length && mayContinueWord(c) && continuesWord(from, i)) {
-      return;
-    }
-    Word found = Word.of(b, from, i, hash);
-    word = found;
-    token = found.token;
-    end = i;
-  }
-
-  private static boolean mayContinueWord(int c) {
-    return c <= '\'' ? c >= '"' || c < 0 : c == '{' || c == Characters.WIDE;
-  }
-
   /** Reads a prefixed string, or a word with more in it than ASCII, if that is what is here. */
   private boolean continuesWord(int from, int stop) {
     int quote = Strings.quoteAfterPrefix(text, from, stop, dialect);
@@ -349,19 +367,19 @@ sealed class Lexer permits Tokens {
 
   private int quotedName(int open, char quote) {
     byte[] b = bytes;
-    int hash = 0;
-    for (int i = open + 1; i < b.length; i++) {
-      int c = b[i];
-      if (c == quote && charAt(i + 1) != quote) {
-        word = Word.of(b, open + 1, i, hash);
-        return read(Token.QUOTED_NAME, i + 1);
-      }
-      if (c == quote || c == Characters.WIDE || c == '\\') {
-        break;
-      }
-      hash = hash * 31 + c;
+    boolean[] special = Characters.SPECIAL_IN_QUOTED_NAME;
+    long high = 0;
+    long low = 0;
+    int i = open + 1;
+    for (int c; i < b.length && !special[c = b[i] & 0xFF]; i++) {
+      high = high << 8 | low >>> 56;
+      low = low << 8 | c;
     }
-    return escapedName(open, quote);
+    if (charAt(i) != quote || charAt(i + 1) == quote) {
+      return escapedName(open, quote);
+    }
+    word = Word.of(text, open + 1, i, high, low);
+    return read(Token.QUOTED_NAME, i + 1);
   }
 
   private int escapedName(int open, char quote) {

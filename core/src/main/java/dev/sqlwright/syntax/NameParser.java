@@ -6,6 +6,7 @@ import dev.sqlwright.syntax.tree.Identifier;
 import dev.sqlwright.syntax.tree.Name;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Names, dotted names, column lists and aliases. */
@@ -96,22 +97,30 @@ final class NameParser {
       return;
     }
     int before = parts.size();
-    int from = 0;
-    int braces = 0;
-    for (int i = 0; i <= text.length(); i++) {
-      char c = i < text.length() ? text.charAt(i) : '.';
-      braces += c == '{' ? 1 : c == '}' ? -1 : 0;
-      if (c == '.' && (braces == 0 || i == text.length())) {
-        if (i > from) {
-          int offset = name.start() + 1;
-          parts.add(Trees.identifier(text.substring(from, i), true, offset + from, offset + i));
-        }
-        from = i + 1;
+    int offset = name.start() + 1;
+    boolean lowerCase = text.equals(name.lower());
+    for (int from = 0; from < text.length(); ) {
+      int to = partEnd(text, from);
+      if (to > from) {
+        String part = text.substring(from, to);
+        String lower = lowerCase ? part : part.toLowerCase(Locale.ROOT);
+        parts.add(new Identifier(part, lower, true, offset + from, offset + to));
       }
+      from = to + 1;
     }
     if (parts.size() == before) {
       parts.add(name);
     }
+  }
+
+  /** A dot inside a placeholder separates nothing. */
+  private static int partEnd(String text, int from) {
+    int braces = 0;
+    int i = from;
+    for (char c; i < text.length() && ((c = text.charAt(i)) != '.' || braces > 0); i++) {
+      braces += c == '{' ? 1 : c == '}' ? -1 : 0;
+    }
+    return i;
   }
 
   /** A dotted name of a column or of anything else that is not a table. */
@@ -127,7 +136,7 @@ final class NameParser {
 
   Name tableName() {
     int start = in.start;
-    if (in.token == Token.WORD && in.word.lower.equals("identifier") && in.peek() == Token.OPEN) {
+    if (in.at("identifier") && in.peek() == Token.OPEN) {
       return indirectName();
     }
     Identifier first = tablePart(true);

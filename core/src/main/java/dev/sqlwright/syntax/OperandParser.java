@@ -9,6 +9,7 @@ import dev.sqlwright.syntax.tree.Name;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -112,18 +113,49 @@ final class OperandParser {
 
   /** A column, a call, {@code t.*} or a typed literal. */
   Expression named() {
-    NameParser names = grammar.names;
-    Identifier first = names.take();
+    Identifier first = grammar.names.take();
+    return switch (in.token) {
+      case DOT -> qualified(first);
+      case OPEN ->
+          atOuterJoinMark()
+              ? lone(first)
+              : first.quoted() ? dotted(first) : grammar.calls.call(first.lower(), first.start());
+      case COMMA, CLOSE, AS, EQUAL, FROM, AND, IS, IN, THEN, DESC, ASC -> lone(first);
+      default -> beforeOtherToken(first);
+    };
+  }
+
+  /** {@code t.a} is most of what is parsed, so it goes without a growing list. */
+  private Expression qualified(Identifier table) {
+    char initial = in.charAt(in.end);
+    boolean plain = initial == '"' || Characters.isLetter(initial);
+    if (!plain
+        || grammar.inRowPattern
+        || (table.quoted() && in.has(Capability.DASHED_TABLE_NAMES))) {
+      return dotted(table);
+    }
+    in.next();
+    Identifier column = grammar.names.label();
+    return switch (in.token) {
+      case DOT, RANGE_DOTS, OPEN, STRING, OPERATOR ->
+          dotted(new ArrayList<>(List.of(table, column)), table.start());
+      default -> column(List.of(table, column), table.start());
+    };
+  }
+
+  private Expression lone(Identifier name) {
+    return name.quoted() && in.has(Capability.DASHED_TABLE_NAMES)
+        ? dotted(name)
+        : column(List.of(name), name.start());
+  }
+
+  /** A few words mean something else before certain tokens. */
+  private Expression beforeOtherToken(Identifier first) {
     Token following = in.token;
     if (following == Token.FOR && first.lower().equals("collation") && in.accept(Token.FOR)) {
       return grammar.calls.call("collation for", first.start());
     }
-    if (following == Token.DOT || (first.quoted() && in.has(Capability.DASHED_TABLE_NAMES))) {
-      return dotted(first);
-    }
-    if (following == Token.OPEN && !atOuterJoinMark()) {
-      return grammar.calls.call(first.lower(), first.start());
-    }
+
     if (following == Token.STRING || LiteralParser.mayStartType(first.lower())) {
       Expression literal = new LiteralParser(grammar, in).typed(first);
       if (literal != null) {
@@ -144,7 +176,7 @@ final class OperandParser {
     if (grammar.inRowPattern && startsValue(following) && isPatternScope(first.lower())) {
       return named();
     }
-    return column(List.of(first), first.start());
+    return following == Token.RANGE_DOTS ? dotted(first) : lone(first);
   }
 
   private static boolean isPatternScope(String word) {
@@ -152,10 +184,13 @@ final class OperandParser {
   }
 
   private Expression dotted(Identifier first) {
+    List<Identifier> parts = new ArrayList<>(3);
+    grammar.names.addParts(first, parts);
+    return dotted(parts, first.start());
+  }
+
+  private Expression dotted(List<Identifier> parts, int start) {
     NameParser names = grammar.names;
-    int start = first.start();
-    List<Identifier> parts = new ArrayList<>(2);
-    names.addParts(first, parts);
     while (in.token == Token.DOT || (in.token == Token.RANGE_DOTS && in.has(Capability.STAGES))) {
       int end = in.previousEnd;
       in.next();
@@ -172,7 +207,7 @@ final class OperandParser {
     if (in.token == Token.OPERATOR && atMethod()) {
       return method(start);
     }
-    if (in.token == Token.STRING && first.lower().equals("pg_catalog")) {
+    if (in.token == Token.STRING && parts.get(0).lower().equals("pg_catalog")) {
       DataType type = grammar.types.typeAfter(parts.get(parts.size() - 1).lower(), start);
       return new Expression.Cast(string(), type, false, start, in.previousEnd);
     }
@@ -193,8 +228,8 @@ final class OperandParser {
   }
 
   private Expression column(List<Identifier> parts, int start) {
-    boolean variable =
-        !grammar.variables.isEmpty() && grammar.variables.contains(parts.get(0).lower());
+    Set<String> variables = grammar.variables;
+    boolean variable = !variables.isEmpty() && variables.contains(parts.get(0).lower());
     return new Expression.ColumnRef(parts, variable, start, in.previousEnd);
   }
 

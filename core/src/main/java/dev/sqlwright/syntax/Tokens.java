@@ -238,11 +238,12 @@ final class Tokens extends Lexer {
   }
 
   private boolean atWordOf(String phrase, int at) {
-    if (!token.isWord() || !phrase.startsWith(word.lower, at)) {
+    if (word.initial != phrase.charAt(at) || !token.isWord()) {
       return false;
     }
     int after = at + word.lower.length();
-    return after == phrase.length() || phrase.charAt(after) == ' ';
+    return phrase.startsWith(word.lower, at)
+        && (after == phrase.length() || phrase.charAt(after) == ' ');
   }
 
   /** Fails at the current token unless the dialect has what it starts. */

@@ -6,7 +6,6 @@ import dev.sqlwright.syntax.tree.Identifier;
 import dev.sqlwright.syntax.tree.Name;
 import dev.sqlwright.syntax.tree.Statement;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -98,9 +97,7 @@ final class VariableParser {
   }
 
   void declared(Identifier name) {
-    if (grammar.variables.isEmpty()) {
-      grammar.variables = new HashSet<>();
-    }
+
     grammar.variables.add(name.lower());
   }
 

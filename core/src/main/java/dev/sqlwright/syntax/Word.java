@@ -1,6 +1,5 @@
 package dev.sqlwright.syntax;
 
-import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -9,8 +8,9 @@ import org.jspecify.annotations.Nullable;
 /** One spelling of a word. Spellings are shared, so that a word met before allocates nothing. */
 final class Word {
   private static final Map<String, Token> KEYWORDS = keywords();
-  private static final int SLOT_BITS = 15;
+  private static final int SLOT_BITS = 16;
   private static final int LONGEST_SHARED = 128;
+  private static final int PACKED_LENGTH = 2 * Long.BYTES;
 
   /**
    * Threads share it without locks: words are immutable, and a lost write only costs an allocation.
@@ -23,39 +23,49 @@ final class Word {
   final String text;
   final String lower;
   final Token token;
-  private final byte[] bytes;
-  private final int hash;
 
-  private Word(String text, byte[] bytes, int hash) {
+  /** The first character of {@link #lower}, which settles most comparisons. */
+  final char initial;
+
+  private final int length;
+  private final long high;
+  private final long low;
+
+  private Word(String text, long high, long low) {
     this.text = text;
     this.lower = text.toLowerCase(Locale.ROOT);
+    this.initial = lower.isEmpty() ? ' ' : lower.charAt(0);
+    this.length = text.length();
     this.token = KEYWORDS.getOrDefault(lower, Token.WORD);
-    this.bytes = bytes;
-    this.hash = hash;
+    this.high = high;
+    this.low = low;
   }
 
   static Word of(String text) {
-    return new Word(text, new byte[0], 0);
+    return new Word(text, 0, 0);
   }
 
-  /** The word with these Latin-1 characters; {@code hash} is any function of them alone. */
-  static Word of(byte[] source, int start, int end, int hash) {
-    int slot = (hash * 0x9E3779B9) >>> (Integer.SIZE - SLOT_BITS);
+  /**
+   * The word from start to end, which is all Latin-1. Its last 16 characters are packed into {@code
+   * high} and {@code low}, so that most words are recognised without reading their text again.
+   */
+  static Word of(String source, int start, int end, long high, long low) {
+    long mixed = (high * 0xC2B2AE3D27D4EB4FL + low + end - start) * 0x9E3779B97F4A7C15L;
+    int slot = (int) (mixed >>> (Long.SIZE - SLOT_BITS));
     Word first = SHARED[slot];
-    if (first != null && first.hash == hash && first.spells(source, start, end)) {
+    if (first != null && first.spells(source, start, end, high, low)) {
       return first;
     }
-    return findOrAdd(source, start, end, hash, slot);
+    return findOrAdd(source, start, end, high, low, slot);
   }
 
-  private static Word findOrAdd(byte[] source, int start, int end, int hash, int slot) {
+  private static Word findOrAdd(String source, int start, int end, long high, long low, int slot) {
     Word second = SHARED[slot ^ 1];
-    if (second != null && second.hash == hash && second.spells(source, start, end)) {
+    if (second != null && second.spells(source, start, end, high, low)) {
       return second;
     }
-    String text = new String(source, start, end - start, StandardCharsets.ISO_8859_1);
-    Word word = new Word(text, text.getBytes(StandardCharsets.ISO_8859_1), hash);
-    if (text.length() <= LONGEST_SHARED) {
+    Word word = new Word(source.substring(start, end), high, low);
+    if (word.length <= LONGEST_SHARED) {
       Word displaced = SHARED[slot];
       if (displaced != null) {
         SHARED[slot ^ 1] = displaced;
@@ -65,17 +75,12 @@ final class Word {
     return word;
   }
 
-  private boolean spells(byte[] source, int start, int end) {
-    byte[] own = bytes;
-    if (own.length != end - start) {
-      return false;
-    }
-    for (int i = 0; i < own.length; i++) {
-      if (own[i] != source[start + i]) {
-        return false;
-      }
-    }
-    return true;
+  private boolean spells(String source, int start, int end, long otherHigh, long otherLow) {
+    return low == otherLow
+        && high == otherHigh
+        && length == end - start
+        && (length <= PACKED_LENGTH
+            || text.regionMatches(0, source, start, length - PACKED_LENGTH));
   }
 
   private static Map<String, Token> keywords() {
