@@ -180,10 +180,14 @@ final class SelectItems {
               items.get(i).expression() instanceof Expression.Star,
               selection.referencedItems.get(i)));
     }
-    Span span =
-        items.isEmpty()
-            ? whenEmpty
-            : context.span(items.get(0).start(), items.get(items.size() - 1).end());
+    // A pipe's AGGREGATE lists its keys first, though they are written last.
+    int start = Integer.MAX_VALUE;
+    int end = 0;
+    for (SelectItem item : items) {
+      start = Math.min(start, item.start());
+      end = Math.max(end, item.end());
+    }
+    Span span = items.isEmpty() ? whenEmpty : context.span(start, end);
     return new Relation.Project(
         input, outputs, new SelectList(written, positions, mentioned), span);
   }

@@ -371,9 +371,9 @@ sealed class Lexer permits Tokens {
     long high = 0;
     long low = 0;
     int i = open + 1;
-    for (int c; i < b.length && !special[c = b[i] & 0xFF]; i++) {
+    for (; i < b.length && !special[b[i] & 0xFF]; i++) {
       high = high << 8 | low >>> 56;
-      low = low << 8 | c;
+      low = low << 8 | (b[i] & 0xFF);
     }
     if (charAt(i) != quote || charAt(i + 1) == quote) {
       return escapedName(open, quote);
