@@ -92,6 +92,8 @@ public final class Decomposer {
           List.of(),
           List.of(),
           List.of(),
+          List.of(),
+          List.of(),
           Problem.of(refusal.reasons));
     }
   }
@@ -129,7 +131,8 @@ public final class Decomposer {
     boolean unchanged = plan.isEmpty() && promised.isEmpty();
     boolean sized = subject.scans.stream().allMatch(subject.estimates::isSized);
     Cost original = subject.costs.query(new IdentityHashMap<>());
-    Cost staged = unchanged ? original : new PlanCost(subject, plan).without(promised);
+    PlanCost planCost = new PlanCost(subject, plan);
+    Cost staged = unchanged ? original : planCost.without(promised);
     Verdict verdict = sized ? Verdict.comparing(original, staged) : Verdict.UNKNOWN;
     if (unchanged && subject.options.strategy() == DecomposeOptions.Strategy.ALL) {
       verdict = Verdict.NOTHING_TO_STAGE;
@@ -148,6 +151,8 @@ public final class Decomposer {
             likelihood,
             sized ? bytes(original) : null,
             sized ? bytes(staged) : null,
+            JoinMovements.ofOriginal(subject),
+            JoinMovements.of(planCost.movements(), rationale::label, promised),
             views.stream()
                 .map(view -> Objects.requireNonNull(view.view()).name().toString())
                 .toList(),

@@ -39,19 +39,27 @@ final class PlanCost {
   /** The total without the movement of joins that a declared dependency makes local. */
   Cost without(List<DependentJoin> local) {
     Cost cost = total;
-    for (Movement movement :
-        local.isEmpty() ? List.<Movement>of() : Movement.of(subject.estimates, staged)) {
-      Relation.Scan outer = movement.outer().scan();
-      Relation.Scan inner = movement.inner().scan();
-      if (local.stream()
-          .anyMatch(
-              join ->
-                  (join.left() == outer && join.right() == inner)
-                      || (join.left() == inner && join.right() == outer))) {
+    for (Movement movement : local.isEmpty() ? List.<Movement>of() : movements()) {
+      if (isAmong(movement, local)) {
         cost = cost.plus(costs.move(movement.bytes()).times(-1));
       }
     }
     return cost;
+  }
+
+  /** The joins of the query once it reads the stages. */
+  List<Movement> movements() {
+    return subject.hasKeys() ? Movement.of(subject.estimates, staged) : List.of();
+  }
+
+  static boolean isAmong(Movement movement, List<DependentJoin> joins) {
+    Relation.Scan outer = movement.outer().scan();
+    Relation.Scan inner = movement.inner().scan();
+    return joins.stream()
+        .anyMatch(
+            join ->
+                (join.left() == outer && join.right() == inner)
+                    || (join.left() == inner && join.right() == outer));
   }
 
   private void add(TableStage stage) {

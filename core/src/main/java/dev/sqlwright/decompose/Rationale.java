@@ -54,7 +54,8 @@ final class Rationale {
     }
   }
 
-  private String label(Relation.Scan scan) {
+  /** The stage that replaces the scan, or else its table. */
+  String label(Relation.Scan scan) {
     return stageOf.getOrDefault(scan, scan.table().name().toString());
   }
 
