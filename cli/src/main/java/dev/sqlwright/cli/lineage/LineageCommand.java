@@ -12,6 +12,8 @@ import dev.sqlwright.cli.frame.Option;
 import dev.sqlwright.cli.frame.Usage;
 import dev.sqlwright.cli.graph.Mermaid;
 import dev.sqlwright.cli.io.Style;
+import dev.sqlwright.cli.openlineage.DatasetNames;
+import dev.sqlwright.cli.openlineage.RunEvents;
 import dev.sqlwright.cli.viewer.Languages;
 import java.util.List;
 
@@ -37,9 +39,16 @@ public final class LineageCommand implements Command {
             "Trace where each table and column comes from. A folder gives one graph for all files.",
             "sqlwright lineage examples/lineage/daily_revenue.sql",
             "sqlwright lineage examples/lineage --upstream mart.region_report --mermaid")
-        .withFormats(Format.MERMAID, Format.HTML)
+        .withFormats(Format.MERMAID, Format.HTML, Format.OPENLINEAGE)
         .withOptions(
-            COLUMN, COLUMNS, UPSTREAM, DOWNSTREAM, DEPTH, TABLE_FROM_FILE_NAME, Languages.OPTION);
+            COLUMN,
+            COLUMNS,
+            UPSTREAM,
+            DOWNSTREAM,
+            DEPTH,
+            TABLE_FROM_FILE_NAME,
+            Languages.OPTION,
+            DatasetNames.NAMESPACE);
   }
 
   @Override
@@ -61,6 +70,8 @@ public final class LineageCommand implements Command {
     if (call.format() == Format.HTML) {
       LineagePage.of(result, LineageGraph.of(result, !folder), Languages.ofPage(call))
           .print(call, result.errors());
+    } else if (call.format() == Format.OPENLINEAGE) {
+      RunEvents.print(result, call);
     } else if (call.format() == Format.MERMAID) {
       Mermaid diagram = Mermaid.of(LineageGraph.of(result, !folder));
       call.out().document(diagram.text());
