@@ -6,11 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.sqlwright.api.Sqlwright;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class LayeringTest {
@@ -30,9 +34,6 @@ class LayeringTest {
           "bind",
           "facts",
           "estimate");
-
-  private static final List<String> INTERNAL =
-      List.of("syntax", "bound", "bind", "facts", "estimate");
 
   private static final JavaClasses CORE =
       new ClassFileImporter()
@@ -72,23 +73,41 @@ class LayeringTest {
         .check(CORE);
   }
 
+  private static List<String> exported() throws IOException {
+    return Pattern.compile("exports ([\\w.]+);")
+        .matcher(Files.readString(Path.of("src/main/java/module-info.java")))
+        .results()
+        .map(export -> export.group(1))
+        .toList();
+  }
+
+  private static Stream<JavaClass> publicApi() {
+    return CORE.stream()
+        .filter(
+            type ->
+                layerOf(type).equals("api") && type.getModifiers().contains(JavaModifier.PUBLIC));
+  }
+
   @Test
-  void theApiShowsNoInternalType() {
-    List<JavaMember> shown =
-        CORE.stream()
-            .filter(
-                type ->
-                    layerOf(type).equals("api")
-                        && type.getModifiers().contains(JavaModifier.PUBLIC))
-            .flatMap(type -> type.getMembers().stream())
-            .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
-            .toList();
-    assertThat(shown)
+  void theModuleExportsEveryApiPackage() throws IOException {
+    assertThat(exported())
+        .containsAll(publicApi().map(JavaClass::getPackageName).distinct().toList());
+  }
+
+  @Test
+  void theApiShowsOnlyExportedTypes() throws IOException {
+    List<String> exported = exported();
+    assertThat(publicApi().flatMap(type -> type.getMembers().stream()))
         .isNotEmpty()
+        .filteredOn(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
         .filteredOn(
             member ->
                 member.getAllInvolvedRawTypes().stream()
-                    .anyMatch(type -> INTERNAL.contains(layerOf(type))))
+                    .anyMatch(
+                        type ->
+                            !layerOf(type).isEmpty()
+                                && !exported.contains(
+                                    type.getBaseComponentType().getPackageName())))
         .isEmpty();
   }
 

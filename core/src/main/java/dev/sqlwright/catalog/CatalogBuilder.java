@@ -27,6 +27,15 @@ public final class CatalogBuilder {
     return new CatalogBuilder(dialect, SearchPath.DEFAULT).addText("schema.sql", ddl).build();
   }
 
+  /** A Redshift catalog of tables described in code. */
+  public static MergedCatalog of(TableDraft... tables) {
+    CatalogBuilder builder = new CatalogBuilder(Dialect.REDSHIFT, SearchPath.DEFAULT);
+    for (TableDraft table : tables) {
+      builder.add(table);
+    }
+    return builder.build();
+  }
+
   /** Adds DDL, JSON, JSON Lines, CSV or TSV; the file's name says which. */
   public CatalogBuilder addText(String fileName, String content) {
     String text = content.startsWith("\uFEFF") ? content.substring(1) : content;

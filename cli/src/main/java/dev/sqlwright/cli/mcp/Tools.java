@@ -2,6 +2,7 @@ package dev.sqlwright.cli.mcp;
 
 import dev.sqlwright.api.Result;
 import dev.sqlwright.api.assess.Assessment;
+import dev.sqlwright.api.decompose.Decomposition;
 import dev.sqlwright.api.explain.Explanation;
 import dev.sqlwright.api.joins.JoinReport;
 import dev.sqlwright.api.lineage.ImpactResult;
@@ -19,6 +20,12 @@ final class Tools {
 
   static final List<Entry> ALL =
       List.of(
+          new Entry(
+              "decompose",
+              Decomposition.class,
+              List.of(
+                  "--strategy", "--min-rows", "--min-size-mb", "--keep-view", "--no-transaction"),
+              "Rewrite one slow Redshift query as a script of tuned temp tables that returns the same rows. The verdict says whether that pays."),
           new Entry(
               "assess",
               Assessment.class,

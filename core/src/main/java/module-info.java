@@ -1,0 +1,21 @@
+/** Reads warehouse SQL without running it. Start at {@link dev.sqlwright.api.Sqlwright}. */
+module dev.sqlwright {
+  requires static transitive org.jspecify;
+  requires com.fasterxml.jackson.core;
+  requires de.siegmar.fastcsv;
+
+  // The entry point and the results.
+  exports dev.sqlwright.api;
+  exports dev.sqlwright.api.assess;
+  exports dev.sqlwright.api.catalog;
+  exports dev.sqlwright.api.decompose;
+  exports dev.sqlwright.api.explain;
+  exports dev.sqlwright.api.joins;
+  exports dev.sqlwright.api.lineage;
+
+  // What it is given.
+  exports dev.sqlwright.catalog;
+  exports dev.sqlwright.config;
+  exports dev.sqlwright.dialect;
+  exports dev.sqlwright.text;
+}
