@@ -12,6 +12,9 @@ module dev.sqlwright {
   exports dev.sqlwright.api.explain;
   exports dev.sqlwright.api.joins;
   exports dev.sqlwright.api.lineage;
+  exports dev.sqlwright.api.lint;
+  exports dev.sqlwright.api.partition;
+  exports dev.sqlwright.api.scancost;
 
   // What it is given.
   exports dev.sqlwright.catalog;

@@ -7,6 +7,9 @@ import dev.sqlwright.cli.catalog.SqlCommand;
 import dev.sqlwright.cli.decompose.DecomposeCommand;
 import dev.sqlwright.cli.explain.ExplainCommand;
 import dev.sqlwright.cli.frame.Command;
+import dev.sqlwright.cli.guard.CostCommand;
+import dev.sqlwright.cli.guard.LintCommand;
+import dev.sqlwright.cli.guard.PartitionsCommand;
 import dev.sqlwright.cli.joins.JoinsCommand;
 import dev.sqlwright.cli.lineage.ImpactCommand;
 import dev.sqlwright.cli.lineage.LineageCommand;
@@ -55,7 +58,9 @@ final class Commands {
       case "lineage" -> new LineageCommand();
       case "impact" -> new ImpactCommand();
 
-      // lint, partitions, cost
+      case "lint" -> new LintCommand();
+      case "partitions" -> new PartitionsCommand();
+      case "cost" -> new CostCommand();
 
       // history
       case "catalog build" -> new BuildCommand();

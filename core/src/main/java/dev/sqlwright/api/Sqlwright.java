@@ -9,6 +9,11 @@ import dev.sqlwright.api.joins.JoinReport;
 import dev.sqlwright.api.lineage.ImpactResult;
 import dev.sqlwright.api.lineage.LineageOptions;
 import dev.sqlwright.api.lineage.LineageResult;
+import dev.sqlwright.api.lint.LintResult;
+import dev.sqlwright.api.lint.RuleDoc;
+import dev.sqlwright.api.partition.PartitionResult;
+import dev.sqlwright.api.scancost.CostResult;
+import dev.sqlwright.api.scancost.Pricing;
 import dev.sqlwright.assess.Assessor;
 import dev.sqlwright.bind.BindOptions;
 import dev.sqlwright.bind.Binder;
@@ -17,13 +22,20 @@ import dev.sqlwright.config.Settings;
 import dev.sqlwright.decompose.Decomposer;
 import dev.sqlwright.dialect.Dialect;
 import dev.sqlwright.explain.Explainer;
+import dev.sqlwright.facts.PartitionedTables;
+import dev.sqlwright.facts.ScriptFacts;
 import dev.sqlwright.joins.JoinAdvisor;
 import dev.sqlwright.lineage.Lineage;
+import dev.sqlwright.lint.Linter;
+import dev.sqlwright.lint.Rules;
+import dev.sqlwright.partition.PartitionCheck;
+import dev.sqlwright.scancost.ScanCost;
 import dev.sqlwright.work.DeepStack;
 import dev.sqlwright.work.Parallel;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The entry point to every analysis. An instance is immutable and safe to share between threads.
@@ -41,12 +53,14 @@ public final class Sqlwright {
   private final Dialect dialect;
   private final Catalog catalog;
   private final Settings settings;
+  private final PartitionedTables partitioned;
   private final Runnable onInputDone;
 
   private Sqlwright(Builder builder) {
     dialect = builder.dialect;
     catalog = builder.catalog;
     settings = builder.settings;
+    partitioned = new PartitionedTables(settings.partitions());
     onInputDone = builder.onInputDone;
   }
 
@@ -148,11 +162,48 @@ public final class Sqlwright {
     return new Lineage(dialect, catalog, this::each).impact(target, inputs, tableFromFileName);
   }
 
-  // lint
+  /** What the lint rules find in a script. */
+  public LintResult lint(String sql) {
+    return lint(List.of(Input.of(sql)));
+  }
 
-  // partitions
+  public LintResult lint(List<Input> inputs) {
+    return Linter.merge(
+        each(inputs, input -> Linter.of(statementsOf(input), settings, partitioned)));
+  }
 
-  // cost
+  /** Every lint rule, with its page of the manual. */
+  public static List<RuleDoc> lintRules() {
+    return Rules.docs();
+  }
+
+  /** Checks that every scan of a partitioned table reads a finite range of it. */
+  public PartitionResult partitions(String sql) {
+    Input input = Input.of(sql);
+    return deep(input, () -> PartitionCheck.of(statementsOf(input), partitioned));
+  }
+
+  public PartitionResult partitions(List<Input> inputs) {
+    return PartitionCheck.merge(
+        each(inputs, input -> PartitionCheck.of(statementsOf(input), partitioned)));
+  }
+
+  /** The bytes that a script scans, and their price. */
+  public CostResult cost(String sql) {
+    return cost(List.of(Input.of(sql)), null);
+  }
+
+  /** With a null {@code pricing}, each statement gets that of its dialect and tables. */
+  public CostResult cost(List<Input> inputs, @Nullable Pricing pricing) {
+    return ScanCost.merge(
+        each(
+            inputs,
+            input -> ScanCost.of(statementsOf(input), settings.cost(), partitioned, pricing)));
+  }
+
+  private ScriptFacts statementsOf(Input input) {
+    return new ScriptFacts(input.source(), dialectOf(input), partitioned.addTo(catalog));
+  }
 
   /** The dialect that {@code input} is read in. */
   public Dialect dialectOf(Input input) {

@@ -43,6 +43,22 @@ public record BoundStatement(
     OTHER
   }
 
+  /** False when its query is only stored, as a view's is, or it only renames or clones a table. */
+  public boolean readsRows() {
+    for (Write write : writes) {
+      if ((query == null
+              && write.rows() != null
+              && write.targetScan() == null
+              && (write.rows() instanceof Relation.Scan
+                  || write.kind() == Write.Kind.CREATE_TABLE
+                  || write.kind() == Write.Kind.RENAME))
+          || (write.kind() == Write.Kind.CREATE_VIEW && !verb.contains("MATERIALIZED"))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** The top operators of the statement, apart from those of its definitions. */
   public List<Relation> roots() {
     List<Relation> roots = new ArrayList<>(1);

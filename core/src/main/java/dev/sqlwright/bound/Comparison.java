@@ -1,6 +1,5 @@
 package dev.sqlwright.bound;
 
-
 /** The operators that compare two values. */
 public enum Comparison {
   EQUAL("="),
@@ -43,6 +42,18 @@ public enum Comparison {
       case GREATER_OR_EQUAL -> LESS;
       case DISTINCT -> NOT_DISTINCT;
       case NOT_DISTINCT -> DISTINCT;
+    };
+  }
+
+  /** Whether it is true of two values that are not NULL, given the sign of their difference. */
+  public boolean holds(int order) {
+    return switch (this) {
+      case EQUAL, NOT_DISTINCT -> order == 0;
+      case NOT_EQUAL, DISTINCT -> order != 0;
+      case LESS -> order < 0;
+      case LESS_OR_EQUAL -> order <= 0;
+      case GREATER -> order > 0;
+      case GREATER_OR_EQUAL -> order >= 0;
     };
   }
 

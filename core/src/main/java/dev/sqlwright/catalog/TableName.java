@@ -81,6 +81,12 @@ public record TableName(List<String> parts) {
     return true;
   }
 
+  /** How exactly a name in the settings means this table: 0 if it does not, higher for better. */
+  public int closeness(TableName declared) {
+    int shared = Math.min(parts.size(), declared.parts.size());
+    return matches(declared) ? 2 * shared + (shared == declared.parts.size() ? 1 : 0) : 0;
+  }
+
   // The generated equals and hashCode would bootstrap method handles on every cold start.
   @Override
   public boolean equals(Object other) {

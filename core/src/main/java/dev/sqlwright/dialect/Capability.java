@@ -29,6 +29,18 @@ public enum Capability {
   /** A CTE can read itself without the word RECURSIVE. */
   IMPLICIT_RECURSION,
 
+  /** A date is compared with no text, and no number is added to it. */
+  STRICT_DATES,
+  /** Grouping by a table's primary key lets its other columns be selected. */
+  GROUPING_BY_KEY,
+
+  // Partition pruning.
+
+  /** Partitions are chosen before the query runs: by constants, and through a few functions. */
+  STATIC_PRUNING,
+  /** Any filter on partition columns alone is tested on the listed partitions. */
+  PRUNING_BY_LISTING,
+
   // Tokens.
 
   /** {@code "x"} is a string, not a name. */

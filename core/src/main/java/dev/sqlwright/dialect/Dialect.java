@@ -27,6 +27,7 @@ import static dev.sqlwright.dialect.Capability.DOUBLE_COLON_CASTS;
 import static dev.sqlwright.dialect.Capability.DOUBLE_QUOTED_STRINGS;
 import static dev.sqlwright.dialect.Capability.EMPTY_SELECT_LIST;
 import static dev.sqlwright.dialect.Capability.FUNCTION_OUTPUT_NAMES;
+import static dev.sqlwright.dialect.Capability.GROUPING_BY_KEY;
 import static dev.sqlwright.dialect.Capability.HASH_COMMENTS;
 import static dev.sqlwright.dialect.Capability.HASH_TEMP_TABLES;
 import static dev.sqlwright.dialect.Capability.HIVE_QUERIES;
@@ -51,6 +52,7 @@ import static dev.sqlwright.dialect.Capability.PATHS_IN_FROM;
 import static dev.sqlwright.dialect.Capability.PIPES;
 import static dev.sqlwright.dialect.Capability.PIVOT;
 import static dev.sqlwright.dialect.Capability.POSITIONAL_OUTPUT_NAMES;
+import static dev.sqlwright.dialect.Capability.PRUNING_BY_LISTING;
 import static dev.sqlwright.dialect.Capability.QUALIFY;
 import static dev.sqlwright.dialect.Capability.RAW_STRINGS;
 import static dev.sqlwright.dialect.Capability.REGEXP_OPERATORS;
@@ -63,6 +65,8 @@ import static dev.sqlwright.dialect.Capability.STAGED_SCRIPTS;
 import static dev.sqlwright.dialect.Capability.STAGES;
 import static dev.sqlwright.dialect.Capability.STAR_EXCEPT;
 import static dev.sqlwright.dialect.Capability.STAR_EXCLUDE;
+import static dev.sqlwright.dialect.Capability.STATIC_PRUNING;
+import static dev.sqlwright.dialect.Capability.STRICT_DATES;
 import static dev.sqlwright.dialect.Capability.TOP;
 import static dev.sqlwright.dialect.Capability.TRAILING_COMMAS;
 import static dev.sqlwright.dialect.Capability.TRAILING_DATE_PARTS;
@@ -117,6 +121,7 @@ public enum Dialect {
       List.of("googlesql"),
       ReservedWords.BIGQUERY,
       EnumSet.of(
+          STATIC_PRUNING,
           KEEPS_NAME_CASE,
           ALIASES_HIDE_COLUMNS,
           COUNTED_OUTPUT_NAMES,
@@ -149,6 +154,7 @@ public enum Dialect {
       List.of("postgresql"),
       ReservedWords.POSTGRES,
       EnumSet.of(
+          GROUPING_BY_KEY,
           FUNCTION_OUTPUT_NAMES,
           CASE_SENSITIVE_QUOTED_NAMES,
           ROW_VALUES,
@@ -208,6 +214,8 @@ public enum Dialect {
       ReservedWords.TRINO,
       // Athena's DDL is Hive's, hence the backticks.
       EnumSet.of(
+          STRICT_DATES,
+          PRUNING_BY_LISTING,
           POSITIONAL_OUTPUT_NAMES,
           DOTTED_FIELDS,
           BACKTICK_NAMES,
@@ -221,6 +229,7 @@ public enum Dialect {
       List.of("hive", "databricks", "sparksql"),
       ReservedWords.SPARK,
       EnumSet.of(
+          PRUNING_BY_LISTING,
           KEEPS_NAME_CASE,
           LATERAL_ALIASES,
           DOTTED_FIELDS,

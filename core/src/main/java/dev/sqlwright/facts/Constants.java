@@ -19,6 +19,12 @@ final class Constants {
         && (compare.operator() == Comparison.EQUAL || compare.operator() == Comparison.NOT_EQUAL)) {
       return isAmong(
           compare.left(), List.of(compare.right()), compare.operator() == Comparison.NOT_EQUAL);
+    } else if (condition instanceof Expr.Compare compare) {
+      Double left = Literals.number(compare.left());
+      Double right = left == null ? null : Literals.number(compare.right());
+      return (left == null || right == null)
+          ? null
+          : compare.operator().holds(left.compareTo(right));
     } else if (condition instanceof Expr.InList in) {
       return isAmong(in.value(), in.items(), in.negated());
     }

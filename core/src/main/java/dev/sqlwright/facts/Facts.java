@@ -13,6 +13,7 @@ public final class Facts {
   private final Dialect dialect;
   private @Nullable List<Relation> relations;
   private @Nullable Origins origins;
+  private @Nullable Sites sites;
   private @Nullable Restrictions restrictions;
   private @Nullable Restrictions restrictionsWithKeys;
   private @Nullable RequiredColumns requiredColumns;
@@ -67,6 +68,13 @@ public final class Facts {
       requiredColumns = new RequiredColumns(this);
     }
     return requiredColumns;
+  }
+
+  public Sites sites() {
+    if (sites == null) {
+      sites = new Sites(statement);
+    }
+    return sites;
   }
 
   public NullableColumns nullability() {

@@ -24,7 +24,7 @@ public final class Restrictions {
    * Terms over the scan's own columns, with NOT pushed to the atoms; none when nothing restricts
    * it. For reports: where the catalog is silent, names and types are read the natural way.
    */
-  public List<Expr> of(Relation.Scan scan) {
+  public List<Expr> of(Relation.Leaf scan) {
     return Conditions.distinct(Conditions.weaken(recorded(scan), Restrictions::trusting));
   }
 

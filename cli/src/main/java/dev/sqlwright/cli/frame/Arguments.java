@@ -69,7 +69,8 @@ public record Arguments(Map<String, List<String>> byName, List<String> operands)
         "here it takes " + String.join(", ", names));
   }
 
-  private static BigDecimal decimal(Option option, String value) {
+  /** {@code value} as a number, 0 or more. */
+  public static BigDecimal decimal(Option option, String value) {
     // A comma is only a thousands separator: 1,5 must not be read as 15.
     boolean grouped = value.indexOf(',') > 0 && value.matches("[1-9]\\d{0,2}(,\\d{3})+(\\.\\d+)?");
     try {

@@ -13,6 +13,8 @@ import dev.sqlwright.config.RuleSettings;
 import dev.sqlwright.config.Settings;
 import dev.sqlwright.config.Severity;
 import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.facts.DatePattern;
+import dev.sqlwright.lint.Rules;
 import dev.sqlwright.text.Source;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -99,6 +101,7 @@ public final class ConfigurationReader {
     Map<String, Severity> severities = new HashMap<>();
     Section changed = rules.section("severity");
     for (String rule : changed.values().keySet()) {
+      checkRule(rule, changed, rule);
       for (Severity severity : Severity.values()) {
         if (severity.name().equalsIgnoreCase(changed.requiredText(rule))) {
           severities.put(rule, severity);
@@ -108,7 +111,16 @@ public final class ConfigurationReader {
         throw changed.mustBe(rule, "low, medium or high");
       }
     }
+    for (String rule : rules.texts("disable")) {
+      checkRule(rule, rules, "disable");
+    }
     return new RuleSettings(new HashSet<>(rules.texts("disable")), severities);
+  }
+
+  private static void checkRule(String rule, Section section, String key) {
+    if (!Rules.names().contains(rule)) {
+      throw section.failure(key, Rules.unknown(rule), "`sqlwright lint --rules` lists them");
+    }
   }
 
   private static List<Partition> partitions(List<Section> entries, Section shortForm) {
@@ -116,11 +128,15 @@ public final class ConfigurationReader {
     for (Section entry : entries) {
       entry.allow(
           "table", "column", "pattern", "max_days", "first_day", "last_day", "retention_days");
+      String pattern = entry.text("pattern");
+      if (pattern != null && DatePattern.of(pattern) == null) {
+        throw entry.mustBe("pattern", DatePattern.EXAMPLES);
+      }
       partitions.add(
           new Partition(
               TableName.parse(entry.requiredText("table")),
               entry.requiredText("column"),
-              entry.text("pattern"),
+              pattern,
               entry.count("max_days"),
               new Partition.Extent(
                   entry.day("first_day"), entry.day("last_day"), entry.count("retention_days"))));

@@ -182,7 +182,7 @@ final class Section {
     return failure(key, path(key) + " is missing", null);
   }
 
-  private Failure failure(String key, String message, @Nullable String help) {
+  Failure failure(String key, String message, @Nullable String help) {
     return new Failure(Problem.of(new Diagnostic(find(key, 0), message, help)));
   }
 

@@ -1,0 +1,82 @@
+package dev.sqlwright.facts;
+
+import dev.sqlwright.bound.Expr;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** A unit of the calendar or the clock. */
+enum DatePart {
+  SECOND(ChronoUnit.SECONDS, 1),
+  MINUTE(ChronoUnit.MINUTES, 1),
+  HOUR(ChronoUnit.HOURS, 1),
+  DAY(ChronoUnit.DAYS, 1),
+  WEEK(ChronoUnit.DAYS, 7),
+  WEEK_FROM_SUNDAY(ChronoUnit.DAYS, 7),
+  MONTH(ChronoUnit.MONTHS, 1),
+  QUARTER(ChronoUnit.MONTHS, 3),
+  YEAR(ChronoUnit.MONTHS, 12);
+
+  private final ChronoUnit unit;
+  private final int length;
+
+  DatePart(ChronoUnit unit, int length) {
+    this.unit = unit;
+    this.length = length;
+  }
+
+  static @Nullable DatePart named(String name) {
+    return switch (name.toLowerCase(Locale.ROOT)) {
+      case "second", "seconds", "sec", "secs", "s" -> SECOND;
+      case "minute", "minutes", "min", "mins", "mi", "m" -> MINUTE;
+      case "hour", "hours", "hr", "hrs", "hh", "h" -> HOUR;
+      case "day", "days", "dd", "d" -> DAY;
+      case "week", "weeks", "isoweek", "wk", "w" -> WEEK;
+      case "month", "months", "mon", "mons", "mm" -> MONTH;
+      case "quarter", "quarters", "qtr", "q" -> QUARTER;
+      case "year", "years", "yyyy", "yy", "yr", "yrs", "y" -> YEAR;
+      default -> null;
+    };
+  }
+
+  /** The part that an argument names, as a bare word or as text. */
+  static @Nullable DatePart of(Expr argument) {
+    String word = word(argument);
+    return word == null ? null : named(word);
+  }
+
+  static @Nullable String word(Expr argument) {
+    return argument instanceof Expr.Keyword keyword ? keyword.word() : Literals.text(argument);
+  }
+
+  boolean isBelowDay() {
+    return compareTo(DAY) < 0;
+  }
+
+  boolean variesInLength() {
+    return unit == ChronoUnit.MONTHS;
+  }
+
+  LocalDateTime add(LocalDateTime time, long count) {
+    return time.plus(count * length, unit);
+  }
+
+  LocalDateTime truncate(LocalDateTime time) {
+    if (isBelowDay()) {
+      return time.truncatedTo(unit);
+    }
+    LocalDate day = time.toLocalDate();
+    int weekday = day.getDayOfWeek().getValue();
+    LocalDate first =
+        switch (this) {
+          case WEEK -> day.minusDays(weekday - 1);
+          case WEEK_FROM_SUNDAY -> day.minusDays(weekday % 7);
+          case MONTH, QUARTER, YEAR ->
+              LocalDate.of(day.getYear(), (day.getMonthValue() - 1) / length * length + 1, 1);
+          default -> day;
+        };
+    return first.atStartOfDay();
+  }
+}

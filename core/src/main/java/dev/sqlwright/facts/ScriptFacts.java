@@ -1,0 +1,19 @@
+package dev.sqlwright.facts;
+
+import dev.sqlwright.bind.BindOptions;
+import dev.sqlwright.bind.Binder;
+import dev.sqlwright.catalog.Catalog;
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.text.Diagnostic;
+import dev.sqlwright.text.Source;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A script whose statements are bound one at a time, so that a long one is never held whole. */
+public record ScriptFacts(Source source, Dialect dialect, Catalog catalog) {
+  /** Hands over the facts of each statement, and returns the errors of those not understood. */
+  public List<Diagnostic> forEach(Consumer<Facts> receiver) {
+    return new Binder(dialect, catalog, BindOptions.DEFAULT)
+        .next(source, statement -> receiver.accept(new Facts(statement, dialect)));
+  }
+}

@@ -1,0 +1,116 @@
+package dev.sqlwright.lint;
+
+import dev.sqlwright.bound.BoundStatement;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.Trees;
+import dev.sqlwright.config.Settings;
+import dev.sqlwright.facts.Facts;
+import dev.sqlwright.facts.PartitionedTables;
+import dev.sqlwright.facts.UniqueKeys;
+import dev.sqlwright.text.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** One statement as the rules see it, and what they report of it. */
+final class Inspection {
+  private static final int QUOTED = 60;
+
+  /**
+   * What a rule found.
+   *
+   * @param subject what tells this fault from others with the same text, such as a star's tables
+   */
+  record Report(Span span, String message, String help, String subject) {}
+
+  private final Facts facts;
+  private final Settings settings;
+  private final PartitionedTables partitioned;
+  private final UniqueKeys uniqueKeys = new UniqueKeys();
+  private final List<Relation> relations = new ArrayList<>();
+  private final List<Expr> expressions = new ArrayList<>();
+  private List<Report> reports = new ArrayList<>();
+
+  Inspection(Facts facts, Settings settings, PartitionedTables partitioned) {
+    this.facts = facts;
+    this.settings = settings;
+    this.partitioned = partitioned;
+    Consumer<Expr> collect = expressions::add;
+    for (Relation relation : facts.relations()) {
+      if (facts.sites().isOwn(relation.span())) {
+        relations.add(relation);
+        for (Expr expr : Trees.expressions(relation)) {
+          Exprs.walk(expr, collect);
+        }
+      }
+    }
+    for (Expr expr : facts.statement().writtenExpressions()) {
+      Exprs.walk(expr, collect);
+    }
+  }
+
+  Facts facts() {
+    return facts;
+  }
+
+  BoundStatement statement() {
+    return facts.statement();
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  PartitionedTables partitioned() {
+    return partitioned;
+  }
+
+  UniqueKeys uniqueKeys() {
+    return uniqueKeys;
+  }
+
+  /** The operators that the author wrote, inputs first; not those inside views. */
+  <T extends Relation> List<T> all(Class<T> type) {
+    return Trees.only(type, relations);
+  }
+
+  /** Every expression of those operators, at any depth. */
+  List<Expr> expressions() {
+    return expressions;
+  }
+
+  void report(Span span, String message, String help) {
+    report(span, message, help, "");
+  }
+
+  /** A fault inside a view is not the query's, and is dropped. */
+  void report(Span span, String message, String help, String subject) {
+    if (facts.sites().isOwn(span)) {
+      reports.add(new Report(span, message, help, subject));
+    }
+  }
+
+  List<Report> run(Rule rule) {
+    reports = new ArrayList<>(0);
+    rule.check(this);
+    return reports;
+  }
+
+  static String quote(Expr expr) {
+    return expr.span().excerpt(QUOTED);
+  }
+
+  /** What the author calls a FROM item. */
+  static String nameOf(Relation item) {
+    if (item instanceof Relation.Scan scan) {
+      return scan.reference().written().toString();
+    } else if (item instanceof Relation.Use use) {
+      return use.reference().written().toString();
+    } else if (item instanceof Relation.Derived derived && derived.alias() != null) {
+      return derived.alias();
+    }
+    return item instanceof Relation.Join ? "a join" : "a subquery";
+  }
+}

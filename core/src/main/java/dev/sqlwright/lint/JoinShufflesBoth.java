@@ -1,0 +1,71 @@
+package dev.sqlwright.lint;
+
+import dev.sqlwright.api.lint.RuleDoc;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.Trees;
+import dev.sqlwright.config.Severity;
+import dev.sqlwright.dialect.Capability;
+import dev.sqlwright.estimate.Estimates;
+import dev.sqlwright.estimate.Movement;
+import dev.sqlwright.facts.Facts;
+import dev.sqlwright.text.Amounts;
+import java.util.Map;
+
+final class JoinShufflesBoth implements Rule {
+  private static final long LARGE = 10_000_000;
+
+  private static final RuleDoc DOC =
+      new RuleDoc(
+          "join-shuffles-both",
+          Severity.MEDIUM,
+          "A large Redshift join that redistributes both sides.",
+          """
+          Neither side is distributed on the join key, so both cross the network (DS_DIST_BOTH).
+          The rule needs the catalog's distribution styles and row counts, and speaks when each
+          side is estimated at ten million rows or more. `sqlwright joins` explains the
+          prediction.\
+          """,
+          "SELECT o.id FROM orders o JOIN events e ON e.user_id = o.customer_id WHERE e.day >= '2024-03-01'",
+          "SELECT o.id FROM orders o JOIN events e ON e.order_id = o.id WHERE e.day >= '2024-03-01'");
+
+  @Override
+  public RuleDoc doc() {
+    return DOC;
+  }
+
+  @Override
+  public void check(Inspection inspection) {
+    Facts facts = inspection.facts();
+    if (!facts.dialect().has(Capability.DISTRIBUTION_KEYS) || !hasLargeTable(facts)) {
+      return;
+    }
+    for (Movement movement : Movement.of(new Estimates(facts), Map.of())) {
+      Movement.Side outer = movement.outer();
+      Movement.Side inner = movement.inner();
+      if (movement.label() == Movement.Label.DS_DIST_BOTH
+          && movement.isKnown()
+          && !movement.restsOnAssumedSize()
+          && Math.min(outer.rows(), inner.rows()) >= LARGE) {
+        inspection.report(
+            movement.span(),
+            "this join moves both "
+                + outer.name()
+                + " and "
+                + inner.name()
+                + ", about "
+                + Amounts.bytes(movement.bytes()),
+            "join on a distribution key, or let `sqlwright decompose` stage one side on the join key");
+      }
+    }
+  }
+
+  private static boolean hasLargeTable(Facts facts) {
+    for (Relation.Scan scan : Trees.only(Relation.Scan.class, facts.relations())) {
+      Long rows = scan.table().statistics().rows();
+      if (rows != null && rows >= LARGE) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

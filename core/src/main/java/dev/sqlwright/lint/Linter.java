@@ -1,0 +1,95 @@
+package dev.sqlwright.lint;
+
+import dev.sqlwright.api.Problem;
+import dev.sqlwright.api.lint.LintFinding;
+import dev.sqlwright.api.lint.LintResult;
+import dev.sqlwright.api.lint.RuleDoc;
+import dev.sqlwright.config.Settings;
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.facts.PartitionedTables;
+import dev.sqlwright.facts.ScriptFacts;
+import dev.sqlwright.text.Diagnostic;
+import dev.sqlwright.text.Excerpt;
+import dev.sqlwright.text.Position;
+import dev.sqlwright.text.Source;
+import dev.sqlwright.text.Span;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Runs the rules on a script. */
+public final class Linter {
+  private final List<LintFinding> findings = new ArrayList<>();
+  private final Dialect dialect;
+  private final Settings settings;
+  private final Suppressions suppressions;
+  private int suppressed;
+
+  private Linter(Source source, Dialect dialect, Settings settings) {
+    this.dialect = dialect;
+    this.settings = settings;
+    this.suppressions = new Suppressions(source, dialect);
+  }
+
+  public static LintResult of(
+      ScriptFacts script, Settings settings, PartitionedTables partitioned) {
+    Linter linter = new Linter(script.source(), script.dialect(), settings);
+    List<Diagnostic> errors =
+        script.forEach(facts -> linter.check(new Inspection(facts, settings, partitioned)));
+    linter.findings.sort(
+        (a, b) -> a.line() != b.line() ? a.line() - b.line() : a.column() - b.column());
+    return new LintResult(List.copyOf(linter.findings), linter.suppressed, 0, Problem.of(errors));
+  }
+
+  public static LintResult merge(List<LintResult> results) {
+    List<LintFinding> findings = new ArrayList<>();
+    List<Problem> errors = new ArrayList<>();
+    int suppressed = 0;
+    for (LintResult result : results) {
+      findings.addAll(result.findings());
+      errors.addAll(result.errors());
+      suppressed += result.suppressed();
+    }
+    return new LintResult(List.copyOf(findings), suppressed, 0, List.copyOf(errors));
+  }
+
+  private void check(Inspection inspection) {
+    Span whole = inspection.statement().span();
+    String statement = null;
+    // An alias or a template's loop puts one piece of text in the tree more than once.
+    Set<String> seen = new HashSet<>();
+    for (Rule rule : Rules.ALL) {
+      RuleDoc doc = rule.doc();
+      if (settings.rules().disabled().contains(doc.name())) {
+        continue;
+      }
+      for (Inspection.Report report : inspection.run(rule)) {
+        Position start = report.span().position();
+        if (!seen.add(doc.name() + start.line() + ":" + start.column() + report.subject())) {
+          continue;
+        }
+        if (suppressions.cover(doc.name(), report.span())) {
+          suppressed++;
+          continue;
+        }
+        statement = statement == null ? Fingerprints.of(whole, "", dialect) : statement;
+        Position end = report.span().source().position(report.span().end());
+        findings.add(
+            new LintFinding(
+                doc.name(),
+                settings.rules().severities().getOrDefault(doc.name(), doc.severity()),
+                report.span().source().name(),
+                start.line(),
+                start.column(),
+                end.line(),
+                end.column(),
+                report.message(),
+                report.help(),
+                Excerpt.of(report.span()),
+                Fingerprints.of(report.span(), report.subject(), dialect),
+                statement));
+      }
+    }
+  }
+}

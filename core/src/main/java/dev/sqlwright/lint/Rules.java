@@ -1,0 +1,54 @@
+package dev.sqlwright.lint;
+
+import dev.sqlwright.api.lint.RuleDoc;
+import dev.sqlwright.text.Nearest;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Every rule. */
+public final class Rules {
+  static final List<Rule> ALL =
+      List.of(
+          new FullTableWrite(),
+          new CartesianJoin(),
+          new PartitionFilterMissing(),
+          new EqualsNull(),
+          new NotInNullable(),
+          new ImpossibleFilter(),
+          new JoinOnItself(),
+          new UngroupedColumn(),
+          new UnknownColumn(),
+          new AmbiguousColumn(),
+          new SelectStar(),
+          new HavingWithoutAggregate(),
+          new OuterJoinCancelled(),
+          new UnionColumnOrder(),
+          new UnorderedLimitWrite(),
+          new FunctionOnSortKey(),
+          new JoinShufflesBoth(),
+          new DistinctWithGroupBy(),
+          new UnusedCte());
+
+  private Rules() {}
+
+  public static List<String> names() {
+    List<String> names = new ArrayList<>();
+    for (Rule rule : ALL) {
+      names.add(rule.doc().name());
+    }
+    return names;
+  }
+
+  /** The message for a name that no rule has. */
+  public static String unknown(String name) {
+    return "unknown rule " + name + Nearest.hint(name, names());
+  }
+
+  public static List<RuleDoc> docs() {
+    List<RuleDoc> docs = new ArrayList<>();
+    for (Rule rule : ALL) {
+      docs.add(rule.doc());
+    }
+    return List.copyOf(docs);
+  }
+}

@@ -1,0 +1,84 @@
+package dev.sqlwright.lint;
+
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.syntax.Parser;
+import dev.sqlwright.text.Position;
+import dev.sqlwright.text.Source;
+import dev.sqlwright.text.Span;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The comments that silence findings: {@code -- sqlwright: ignore[rule, rule]}, at the end of the
+ * finding's line or alone above it.
+ */
+final class Suppressions {
+  private static final String MARK = "sqlwright:";
+  private static final String ANY_RULE = "*";
+
+  private final Source script;
+  private final Dialect dialect;
+  private final IdentityHashMap<Source, Map<Integer, Set<String>>> bySource =
+      new IdentityHashMap<>(2);
+
+  Suppressions(Source script, Dialect dialect) {
+    this.script = script;
+    this.dialect = dialect;
+  }
+
+  boolean cover(String rule, Span span) {
+    // The body of a procedure is a source of its own, and a string to the script around it.
+    return cover(rule, span.source(), span) || cover(rule, script, span);
+  }
+
+  private boolean cover(String rule, Source source, Span span) {
+    Set<String> rules =
+        bySource.computeIfAbsent(source, this::read).getOrDefault(span.position().line(), Set.of());
+    return rules.contains(rule) || rules.contains(ANY_RULE);
+  }
+
+  private Map<Integer, Set<String>> read(Source source) {
+    Map<Integer, Set<String>> byLine = new HashMap<>();
+    if (!source.text().contains(MARK)) {
+      return byLine;
+    }
+    List<Span> comments = Parser.comments(source, dialect);
+    int nextCode = 0;
+    for (int i = comments.size() - 1; i >= 0; i--) {
+      Span comment = comments.get(i);
+      int after = comment.end();
+      while (after < source.text().length()
+          && Character.isWhitespace(source.text().charAt(after))) {
+        after++;
+      }
+      boolean beforeComment = i + 1 < comments.size() && comments.get(i + 1).start() == after;
+      nextCode = beforeComment ? nextCode : after;
+      List<String> rules = rulesIn(comment.text());
+      if (!rules.isEmpty()) {
+        Position at = comment.position();
+        boolean alone = source.line(at.line()).substring(0, at.column() - 1).isBlank();
+        int line = alone ? source.position(nextCode).line() : at.line();
+        byLine.computeIfAbsent(line, key -> new HashSet<>()).addAll(rules);
+      }
+    }
+    return byLine;
+  }
+
+  private static List<String> rulesIn(String comment) {
+    int mark = comment.indexOf(MARK);
+    String order = mark < 0 ? "" : comment.substring(mark + MARK.length()).strip();
+    if (!order.startsWith("ignore")) {
+      return List.of();
+    }
+    String rest = order.substring("ignore".length()).replace("*/", "").strip();
+    if (rest.isEmpty()) {
+      return List.of(ANY_RULE);
+    }
+    // Any word may be a rule's name. A slip or a reason names none, and so silences nothing.
+    return List.of(rest.split("[^\\w-]+", -1));
+  }
+}

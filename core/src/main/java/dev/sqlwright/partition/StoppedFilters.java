@@ -1,0 +1,75 @@
+package dev.sqlwright.partition;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.Trees;
+import dev.sqlwright.facts.Facts;
+import dev.sqlwright.facts.Obstacle;
+import dev.sqlwright.facts.Origins;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the filter that an author wrote on a column, and why it does not reach the scan. */
+final class StoppedFilters {
+  private static final int QUOTED = 60;
+
+  private final Facts facts;
+  private @Nullable Map<Column, String> reasons;
+
+  StoppedFilters(Facts facts) {
+    this.facts = facts;
+  }
+
+  /** A sentence, or null when no filter on this column of a scan was stopped. */
+  @Nullable String of(@Nullable Column column) {
+    if (reasons == null) {
+      reasons = new HashMap<>();
+      for (Relation relation : facts.relations()) {
+        if (relation instanceof Relation.Filter || relation instanceof Relation.Join) {
+          for (Expr condition : Trees.expressions(relation)) {
+            collect(condition, false, reasons);
+          }
+        }
+      }
+    }
+    return reasons.get(column);
+  }
+
+  private void collect(Expr condition, boolean besideOthers, Map<Column, String> found) {
+    if (condition instanceof Expr.And) {
+      for (Expr term : Exprs.children(condition)) {
+        collect(term, besideOthers, found);
+      }
+      return;
+    } else if (condition instanceof Expr.Or or) {
+      Set<Column> inEveryArm = Exprs.columns(or);
+      for (Expr arm : or.terms()) {
+        inEveryArm.retainAll(Exprs.columns(arm));
+      }
+      for (Expr arm : or.terms()) {
+        collect(arm, besideOthers || Collections.disjoint(inEveryArm, Exprs.columns(arm)), found);
+      }
+      return;
+    }
+    Set<Column> columns = Exprs.columns(condition);
+    Obstacle obstacle = facts.restrictions().obstacle(condition);
+    if (columns.size() != 1 || (obstacle == null && !besideOthers)) {
+      return;
+    }
+    Origins.Origin origin = facts.origins().of(columns.iterator().next());
+    if (origin != null && !found.containsKey(origin.column())) {
+      String reason =
+          obstacle == null
+              ? "the other side of its OR lets every partition through"
+              : obstacle.reason();
+      found.put(
+          origin.column(),
+          "The filter " + condition.span().excerpt(QUOTED) + " does not count: " + reason + ".");
+    }
+  }
+}
