@@ -14,6 +14,7 @@ import dev.sqlwright.cli.joins.JoinsCommand;
 import dev.sqlwright.cli.lineage.ImpactCommand;
 import dev.sqlwright.cli.lineage.LineageCommand;
 import dev.sqlwright.cli.mcp.McpCommand;
+import dev.sqlwright.cli.verify.VerifyCommand;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +52,7 @@ final class Commands {
       case "assess" -> new AssessCommand();
       case "joins" -> new JoinsCommand();
 
-      // verify
+      case "verify" -> new VerifyCommand();
 
       case "explain" -> new ExplainCommand();
 

@@ -17,6 +17,7 @@ import dev.sqlwright.cli.io.Printer;
 import dev.sqlwright.cli.io.Style;
 import dev.sqlwright.cli.io.TextFiles;
 import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.warehouse.jdbc.Cluster;
 import dev.sqlwright.warehouse.jdbc.WarehouseException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -44,6 +45,7 @@ public final class Invocation implements AutoCloseable {
   private @Nullable Configuration configuration;
   private @Nullable MergedCatalog catalog;
   private @Nullable List<Input> inputs;
+  private @Nullable Cluster cluster;
   private volatile @Nullable Progress progress;
 
   public Invocation(Usage usage, Arguments arguments, Environment environment) {
@@ -234,6 +236,14 @@ public final class Invocation implements AutoCloseable {
       catalog = Catalogs.load(this);
     }
     return catalog;
+  }
+
+  /** The cluster that --url names. It is made once, so that a password is asked for once. */
+  public synchronized Cluster cluster(String url) {
+    if (cluster == null) {
+      cluster = Clusters.at(url, environment);
+    }
+    return cluster;
   }
 
   /** Uses a configuration and a catalog that are loaded already. */

@@ -34,8 +34,7 @@ final class WarehouseLayers {
           "add --catalog FILE.sqlite; it is created if need be");
     }
     Databases cluster =
-        Databases.of(
-            Clusters.at(url, call.environment()), call.arguments().value(Catalogs.METADATA_SCHEMA));
+        Databases.of(call.cluster(url), call.arguments().value(Catalogs.METADATA_SCHEMA));
     return new WarehouseLayers(call, call.closeAtEnd(cluster), last);
   }
 

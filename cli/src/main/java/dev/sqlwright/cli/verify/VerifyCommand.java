@@ -1,0 +1,78 @@
+package dev.sqlwright.cli.verify;
+
+import dev.sqlwright.cli.decompose.StagingOptions;
+import dev.sqlwright.api.Input;
+import dev.sqlwright.cli.frame.Arguments;
+import dev.sqlwright.cli.frame.Catalogs;
+import dev.sqlwright.cli.frame.Command;
+import dev.sqlwright.cli.frame.Exit;
+import dev.sqlwright.cli.frame.Invocation;
+import dev.sqlwright.cli.frame.Option;
+import dev.sqlwright.cli.frame.Usage;
+import dev.sqlwright.cli.io.Failure;
+import dev.sqlwright.warehouse.verify.Verification;
+import dev.sqlwright.warehouse.verify.Verification.Outcome;
+import dev.sqlwright.warehouse.verify.Verifier;
+import dev.sqlwright.warehouse.verify.VerifyOptions;
+import java.util.List;
+
+/** {@code sqlwright verify}. */
+public final class VerifyCommand implements Command {
+  private static final int MOST_DATA_SETS = 100_000;
+  private static final Option SEED =
+      Option.value("--seed", "N", "The same seed gives the same data (default 1).");
+  private static final Option DATA_SETS =
+      Option.value(
+          "--data-sets", "N", "How many data sets to try (default: more for smaller queries).");
+  private static final Option STRICT =
+      Option.flag("--strict", "Exit with 1 on inconclusive too, not only on different.");
+
+  @Override
+  public Usage usage() {
+    return Usage.of(
+            "Run a query and its rewrite, and compare column names, types and rows. With one input,"
+                + " the rewrite is the script that decompose makes. They run on generated data in"
+                + " an embedded database or, with --url, in yours, where only temp tables are"
+                + " written.",
+            "sqlwright verify examples/verify/original.sql examples/verify/rewrite.sql"
+                + " --catalog examples/verify/schema.sql")
+        .withOperands("ORIGINAL [REWRITE]")
+        .withOptions(SEED, DATA_SETS, STRICT).withOptions(StagingOptions.ALL);
+  }
+
+  @Override
+  public Exit run(Invocation call) {
+    VerifyOptions options = options(call);
+    List<Input> inputs = call.inputs();
+    // With an unreadable rewrite, the one input left must not pass for a request to decompose.
+    if (!call.problems().isEmpty()) {
+      throw new Failure(call.problems().remove(call.problems().size() - 1));
+    } else if (inputs.isEmpty() || inputs.size() > 2) {
+      throw new Failure(
+          "verify takes a query, or a query and its rewrite, not " + inputs.size() + " inputs");
+    }
+    Verifier verifier = call.closeAtEnd(new Verifier(call.sqlwright(), options));
+    Verification result = inputs.size() == 1 ? verifier.verify(inputs.get(0)) : verifier.verify(inputs.get(0), inputs.get(1));
+    boolean failed =
+        call.arguments().has(STRICT)
+            ? result.outcome() != Outcome.SAME
+            : result.outcome() == Outcome.DIFFERENT;
+    return call.report(result, () -> VerificationText.print(result, call.out()))
+        .orGateFailed(failed);
+  }
+
+  private static VerifyOptions options(Invocation call) {
+    Arguments arguments = call.arguments();
+    String url = arguments.value(Catalogs.URL);
+    long dataSets = arguments.count(DATA_SETS, 0);
+    if (url != null && (arguments.has(SEED) || arguments.has(DATA_SETS))) {
+      throw new Failure("--seed and --data-sets shape generated data, and --url uses your own");
+    } else if (arguments.has(DATA_SETS) && (dataSets < 1 || dataSets > MOST_DATA_SETS)) {
+      throw new Failure("--data-sets takes a number from 1 to " + MOST_DATA_SETS);
+    }
+    return VerifyOptions.DEFAULT
+        .withSeed(arguments.count(SEED, VerifyOptions.DEFAULT.seed()))
+        .withDataSets((int) dataSets).withDecomposition(StagingOptions.read(arguments))
+        .withCluster(url == null ? null : call.cluster(url));
+  }
+}

@@ -1,0 +1,113 @@
+package dev.sqlwright.warehouse.verify;
+
+import dev.sqlwright.warehouse.verify.script.Chance;
+import dev.sqlwright.api.decompose.Decomposition;
+import dev.sqlwright.work.DeepStack;
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.warehouse.verify.script.Engine;
+import java.util.EnumMap;
+import dev.sqlwright.api.Input;
+import java.util.List;
+import dev.sqlwright.warehouse.verify.live.LiveComparison;
+import java.util.Map;
+import dev.sqlwright.api.Problem;
+import dev.sqlwright.warehouse.verify.script.Program;
+import dev.sqlwright.warehouse.verify.data.Promises;
+import dev.sqlwright.warehouse.verify.duckdb.Sandbox;
+import dev.sqlwright.warehouse.verify.duckdb.Search;
+import dev.sqlwright.warehouse.verify.script.Signatures;
+import dev.sqlwright.api.Sqlwright;
+import dev.sqlwright.warehouse.verify.script.Unverifiable;
+import dev.sqlwright.warehouse.jdbc.Cluster;
+import dev.sqlwright.warehouse.verify.Verification.Outcome;
+
+/**
+ * Runs a query and its rewrite, and compares what they return. An instance keeps its embedded
+ * database between calls, and serves one thread at a time.
+ *
+ * <pre>{@code
+ * try (Verifier verifier = new Verifier(sqlwright, VerifyOptions.DEFAULT)) {
+ *   Verification.Outcome outcome = verifier.verify(original, rewrite).outcome();
+ * }
+ * }</pre>
+ */
+public final class Verifier implements AutoCloseable {
+  private final Sqlwright sqlwright;
+  private final VerifyOptions options;
+  private final Map<Engine, Sandbox> sandboxes = new EnumMap<>(Engine.class);
+
+  public Verifier(Sqlwright sqlwright, VerifyOptions options) {
+    this.sqlwright = sqlwright;
+    this.options = options;
+  }
+
+  /** Compares a query with the script that {@code decompose} makes of it. */
+  public Verification verify(String sql) {
+    return verify(Input.of(sql));
+  }
+
+  /** Compares a query with a rewrite: a query, or a script of temp tables that ends in one. */
+  public Verification verify(String original, String rewrite) {
+    return verify(Input.of("original", original), Input.of("rewrite", rewrite));
+  }
+
+  public Verification verify(Input original) {
+    Decomposition decomposition = sqlwright.decompose(original, options.decomposition());
+    if (!decomposition.errors().isEmpty()) {
+      return Verification.unread("There is no script to compare.", decomposition.errors());
+    }
+    Verification result = verify(original, Input.of("script", decomposition.script()));
+    return decomposition.stages().isEmpty()
+        ? result.withNotes(List.of("The script has no stages. " + decomposition.verdict()))
+        : result;
+  }
+
+  public Verification verify(Input original, Input rewrite) {
+    return DeepStack.call(
+        () -> {
+          try {
+            Dialect dialect = sqlwright.dialectOf(original);
+            Engine engine = Engine.of(dialect, original.source());
+            return compare(read(original, dialect), read(rewrite, dialect), engine);
+          } catch (Unverifiable refusal) {
+            return Verification.unread(refusal.reason(), Problem.of(refusal.errors()));
+          }
+        });
+  }
+
+  private Program read(Input input, Dialect dialect) {
+    return Program.read(input.source(), dialect, sqlwright.catalog());
+  }
+
+  private Verification compare(Program original, Program rewrite, Engine engine) {
+    Cluster cluster = options.cluster();
+    if (cluster != null) {
+      original.requireTemporaryWrites();
+      rewrite.requireTemporaryWrites();
+    }
+    String difference = Signatures.difference(original, rewrite);
+    if (difference != null) {
+      return Verification.of(Outcome.DIFFERENT, difference);
+    }
+    Signatures.requireComparable(original, rewrite);
+    Chance.refuse(original, "original");
+    Chance.refuse(rewrite, "rewrite");
+    Verification result;
+    if (cluster == null) {
+      Sandbox sandbox = sandboxes.computeIfAbsent(engine, Sandbox::new);
+      Promises promises = new Promises(sqlwright.settings().dependencies(), engine.enforcesKeys());
+      result = new Search(sandbox, original, rewrite, promises, options.seed()).run(options.dataSets());
+    } else {
+      result = LiveComparison.run(cluster, original, rewrite);
+    }
+    return original.returnsRows() && original.skipped().isEmpty()
+        ? result
+        : result.withNotes(List.of("Only the queries were run; no write was."));
+  }
+
+  @Override
+  public void close() {
+    sandboxes.values().forEach(Sandbox::close);
+    sandboxes.clear();
+  }
+}

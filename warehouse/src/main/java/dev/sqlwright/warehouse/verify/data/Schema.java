@@ -1,0 +1,163 @@
+package dev.sqlwright.warehouse.verify.data;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.Trees;
+import dev.sqlwright.catalog.TableColumn;
+import dev.sqlwright.catalog.TableName;
+import dev.sqlwright.warehouse.verify.script.Program;
+import dev.sqlwright.warehouse.verify.script.Step;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The tables that some programs read, with the columns that they read of each. */
+public final class Schema {
+  /** Stands for the columns behind a star that the catalog cannot expand. */
+  private static final String OTHER_COLUMNS = "other_columns";
+
+  private final Map<String, List<Shape>> byLastName = new LinkedHashMap<>();
+  private final IdentityHashMap<Relation.Scan, Shape> shapes = new IdentityHashMap<>();
+  private final Map<Column, Relation.Scan> scans = new HashMap<>();
+  private final Map<String, Shape> prefixOwners = new HashMap<>();
+
+  private Schema() {}
+
+  public static Schema of(List<Program> programs) {
+    Schema schema = new Schema();
+    List<Relation> relations = new ArrayList<>();
+    List<Expr> expressions = new ArrayList<>();
+    for (Program program : programs) {
+      for (Step step : program.steps()) {
+        relations.addAll(step.relations());
+        expressions.addAll(step.bound().writtenExpressions());
+        for (Relation.Scan scan : Trees.only(Relation.Scan.class, step.relations())) {
+          if (!program.isScratch(scan)) {
+            schema.add(scan);
+          }
+        }
+      }
+    }
+    relations.forEach(relation -> expressions.addAll(Trees.expressions(relation)));
+    schema.addFields(relations, expressions);
+    programs.forEach(program -> new Survey(schema, program).run());
+    return schema;
+  }
+
+  public List<Shape> shapes() {
+    return byLastName.values().stream().flatMap(List::stream).toList();
+  }
+
+  /** Null for a scratch table. */
+  public @Nullable Shape shapeOf(Relation.Scan scan) {
+    return shapes.get(scan);
+  }
+
+  static String nameOf(Column column) {
+    return column.isRest() ? OTHER_COLUMNS : column.name();
+  }
+
+  private void add(Relation.Scan scan) {
+    TableName name = scan.table().name();
+    List<Shape> namesakes =
+        byLastName.computeIfAbsent(name.table().toLowerCase(Locale.ROOT), key -> new ArrayList<>());
+    Shape shape =
+        namesakes.stream()
+            .filter(other -> other.table().name().matches(name))
+            .findFirst()
+            .orElseGet(() -> new Shape(scan.table()));
+    if (!namesakes.contains(shape)) {
+      namesakes.add(shape);
+    }
+    shapes.put(scan, shape);
+    scan.columns().forEach(column -> scans.put(column, scan));
+  }
+
+  private void addFields(List<Relation> relations, List<Expr> expressions) {
+    Set<Column> read = new HashSet<>();
+    List<Expr.Unresolved> ownerless = new ArrayList<>();
+    for (Expr expression : expressions) {
+      Exprs.walk(
+          expression,
+          expr -> {
+            if (expr instanceof Expr.ColumnRef ref) {
+              read.add(ref.column());
+            } else if (expr instanceof Expr.Unresolved name) {
+              ownerless.add(name);
+            }
+          });
+    }
+    for (Relation relation : relations) {
+      if (relation instanceof Relation.Reshape reshape) {
+        read.addAll(reshape.kept());
+      } else if (relation instanceof Relation.Project project) {
+        read.addAll(project.list().mentioned());
+      } else if (relation instanceof Relation.Scan scan
+          && !scan.reference().columnAliases().isEmpty()) {
+        read.addAll(scan.columns());
+      }
+    }
+    // Going by scan, and not by mention, keeps the table's own column order for a star.
+    Map<Shape, Set<String>> names = new HashMap<>();
+    for (Relation.Scan scan : Trees.only(Relation.Scan.class, relations)) {
+      Shape shape = shapes.get(scan);
+      for (Column column : scan.columns()) {
+        if (shape != null && read.contains(column)) {
+          names.computeIfAbsent(shape, key -> new LinkedHashSet<>()).add(nameOf(column));
+        }
+      }
+    }
+    for (Shape shape : shapes()) {
+      Set<String> wanted = names.getOrDefault(shape, Set.of());
+      for (TableColumn column : shape.table().columns()) {
+        if (wanted.contains(column.name())) {
+          shape.field(column.name());
+        }
+      }
+      wanted.forEach(shape::field);
+    }
+    ownerless.forEach(this::adopt);
+    for (Shape shape : shapes()) {
+      if (shape.fields().isEmpty()) {
+        List<TableColumn> declared = shape.table().columns();
+        shape.field(declared.isEmpty() ? OTHER_COLUMNS : declared.get(0).name());
+      }
+    }
+  }
+
+  /**
+   * Gives a column that several unknown tables could own to one of them. Names with one prefix,
+   * such as o_id and o_date, go together, and a new prefix goes to the emptiest table.
+   */
+  private void adopt(Expr.Unresolved name) {
+    List<Shape> owners =
+        name.candidates().stream()
+            .map(scans::get)
+            .filter(Objects::nonNull)
+            .map(shapes::get)
+            .toList();
+    if (owners.isEmpty() || owners.stream().anyMatch(shape -> shape.indexOf(name.name()) >= 0)) {
+      return;
+    }
+    String prefix = name.name().toLowerCase(Locale.ROOT).replaceFirst("_.*", "");
+    Shape owner = prefixOwners.get(prefix);
+    if (owner == null || !owners.contains(owner)) {
+      owner = Collections.min(owners, Comparator.comparingInt(shape -> shape.fields().size()));
+      prefixOwners.put(prefix, owner);
+    }
+    owner.field(name.name());
+  }
+}

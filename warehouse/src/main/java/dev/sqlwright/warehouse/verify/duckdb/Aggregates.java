@@ -1,0 +1,113 @@
+package dev.sqlwright.warehouse.verify.duckdb;
+
+import dev.sqlwright.syntax.tree.Expression.Call;
+import dev.sqlwright.syntax.tree.SortKey;
+import dev.sqlwright.syntax.tree.Window;
+import dev.sqlwright.warehouse.verify.script.Chance;
+import dev.sqlwright.warehouse.verify.script.Engine;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+
+/** Translates aggregate and window functions. Those that ties can sway get the tie-breaking key. */
+final class Aggregates {
+  private static final Call.Modifiers NONE = new Call.Modifiers(false, List.of(), null, null);
+  private static final Pattern IGNORE_NULLS = Pattern.compile("(?i)\\bignore\\s+nulls\\b");
+
+  private final Engine engine;
+  private final Translator sql;
+
+  Aggregates(Engine engine, Translator sql) {
+    this.engine = engine;
+    this.sql = sql;
+  }
+
+  String translate(Call call) {
+    Call.Modifiers modifiers = Objects.requireNonNullElse(call.modifiers(), NONE);
+    String name = call.name().replaceFirst("^(approximate |pg_catalog\\.)", "");
+    String arguments = (modifiers.distinct() ? "DISTINCT " : "") + sql.list(call.arguments());
+    String rest =
+        (modifiers.filter() == null ? "" : " FILTER (WHERE " + sql.render(modifiers.filter()) + ")")
+            + (modifiers.over() == null ? "" : " OVER " + window(name, modifiers.over()));
+    String first = call.arguments().isEmpty() ? "" : sql.render(call.arguments().get(0));
+    return switch (name) {
+      case "count" -> "count(" + (arguments.isEmpty() ? "*" : arguments) + ")" + rest;
+      case "avg" ->
+          engine == Engine.REDSHIFT
+              ? "sw_avg(sum(" + arguments + ")" + rest + ", count(" + arguments + ")" + rest + ")"
+              : "avg(" + arguments + ")" + rest;
+      case "sum" ->
+          engine == Engine.POSTGRES
+              ? "sw_sum(sum(" + arguments + ")" + rest + ", min(" + first + ")" + rest + ")"
+              : "sum(" + arguments + ")" + rest;
+      case "ratio_to_report" ->
+          "(CAST(" + first + " AS DOUBLE) / nullif(sum(" + first + ")" + rest + ", 0))";
+      case "percentile_cont", "percentile_disc" -> percentile(name, first, call, modifiers) + rest;
+      // In a fixed order, the same values give the same rounding errors.
+      case "stddev", "stddev_samp", "stddev_pop", "variance", "var_samp", "var_pop" ->
+          name
+              + "("
+              + arguments
+              + (modifiers.over() == null ? " ORDER BY " + first : "")
+              + ")"
+              + rest;
+      default -> {
+        boolean ignoring =
+            Chance.countsRows(name) && IGNORE_NULLS.matcher(sql.written(call)).find();
+        boolean unseparated = name.equals("listagg") && call.arguments().size() == 1;
+        yield name
+            + "("
+            + arguments
+            + (unseparated ? ", ''" : "")
+            + order(name, modifiers, first)
+            + (ignoring ? " IGNORE NULLS)" : ")")
+            + rest;
+      }
+    };
+  }
+
+  private String percentile(String name, String fraction, Call call, Call.Modifiers modifiers) {
+    if (modifiers.orderBy().size() != 1) {
+      throw sql.unsupported(call, "a percentile without WITHIN GROUP");
+    }
+    SortKey key = modifiers.orderBy().get(0);
+    return name.replace("percentile", "quantile")
+        + "("
+        + sql.render(key.expression())
+        + (key.descending() ? ", -(" : ", (")
+        + fraction
+        + "))";
+  }
+
+  private String order(String name, Call.Modifiers modifiers, String value) {
+    List<String> keys = new ArrayList<>(modifiers.orderBy().stream().map(sql::render).toList());
+    if (Chance.followsRowOrder(name) && !modifiers.distinct()) {
+      keys.add(Translator.TIE);
+    } else if (Chance.followsRowOrder(name) && keys.isEmpty()) {
+      keys.add(value);
+    }
+    return keys.isEmpty() ? "" : " ORDER BY " + String.join(", ", keys);
+  }
+
+  private String window(String function, Window window) {
+    if (window.base() != null) {
+      return sql.written(window).startsWith("(") || !sql.written(window).contains(" ")
+          ? sql.render(window)
+          : "(" + sql.render(window) + ")";
+    }
+    String frame = window.frame() == null ? "" : sql.render(window.frame());
+    boolean byRows = frame.regionMatches(true, 0, "rows", 0, 4);
+    boolean byPeers = frame.isEmpty() ? function.endsWith("_value") : !byRows;
+    List<String> keys = new ArrayList<>(window.orderBy().stream().map(sql::render).toList());
+    if (byRows || (Chance.countsRows(function) && !byPeers)) {
+      keys.add(Translator.TIE);
+    }
+    return "("
+        + (window.partitionBy().isEmpty() ? "" : "PARTITION BY " + sql.list(window.partitionBy()))
+        + (keys.isEmpty() ? "" : " ORDER BY " + String.join(", ", keys))
+        + " "
+        + frame
+        + ")";
+  }
+}

@@ -1,0 +1,82 @@
+package dev.sqlwright.warehouse.verify.duckdb;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Definition;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.TableReference;
+import dev.sqlwright.bound.Trees;
+import dev.sqlwright.catalog.SqlType;
+import dev.sqlwright.text.Span;
+import dev.sqlwright.warehouse.verify.data.Schema;
+import dev.sqlwright.warehouse.verify.data.Shape;
+import dev.sqlwright.warehouse.verify.script.Program;
+import dev.sqlwright.warehouse.verify.script.Step;
+import dev.sqlwright.warehouse.verify.script.Syntax;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What the binder found out about each piece of a statement's text. Places are compared by their
+ * text and offsets, since the syntax tree comes from a second reading of it.
+ */
+final class Bindings {
+  record Place(String text, int start, int end) {
+    static Place of(Span span) {
+      return new Place(span.source().text(), span.start(), span.end());
+    }
+  }
+
+  /**
+   * What stands for a table or view.
+   *
+   * @param needsAlias whether its name no longer ends in the one written
+   */
+  record Table(String sql, boolean needsAlias) {}
+
+  final Map<Place, Table> tables = new HashMap<>();
+  final Map<Place, String> qualifiers = new HashMap<>();
+  final Map<Place, SqlType> types = new HashMap<>();
+  final Map<Place, List<Column>> items = new HashMap<>();
+
+  /** The expanded views under the names that they get as CTEs, each after those it reads. */
+  final Map<String, Definition> views = new LinkedHashMap<>();
+
+  Bindings(Step step, Program program, Schema schema) {
+    IdentityHashMap<Definition, String> viewNames = new IdentityHashMap<>();
+    for (Definition definition : step.bound().definitions()) {
+      if (definition.view() != null) {
+        String name = Syntax.quote("view " + views.size());
+        views.put(name, definition);
+        viewNames.put(definition, name);
+      }
+    }
+    for (Relation relation : step.relations()) {
+      if (relation instanceof Relation.Scan scan) {
+        Shape shape = schema.shapeOf(scan);
+        add(
+            scan.reference(),
+            shape == null
+                ? new Table(Syntax.quote(program.scratchName(scan)), true)
+                : new Table(Sandbox.nameOf(shape), false));
+      } else if (relation instanceof Relation.Use use && viewNames.containsKey(use.definition())) {
+        add(use.reference(), new Table(viewNames.get(use.definition()), true));
+      } else if (relation instanceof Relation.Project project) {
+        project.list().items().forEach(item -> items.put(Place.of(item.span()), item.columns()));
+      }
+      for (Expr expression : Trees.expressions(relation)) {
+        Exprs.walk(expression, expr -> types.put(Place.of(expr.span()), expr.type()));
+      }
+    }
+  }
+
+  private void add(TableReference reference, Table table) {
+    tables.put(Place.of(reference.span()), table);
+    String qualifier = table.needsAlias() ? Syntax.quote(reference.exposedName()) : table.sql();
+    reference.qualifiers().forEach(span -> qualifiers.put(Place.of(span), qualifier));
+  }
+}

@@ -1,0 +1,237 @@
+package dev.sqlwright.warehouse.verify.duckdb;
+
+import dev.sqlwright.warehouse.verify.data.Field;
+import dev.sqlwright.warehouse.verify.data.Row;
+import dev.sqlwright.warehouse.verify.data.Schema;
+import dev.sqlwright.warehouse.verify.data.Shape;
+import dev.sqlwright.warehouse.verify.data.Values;
+import dev.sqlwright.warehouse.verify.script.Engine;
+import dev.sqlwright.warehouse.verify.script.Syntax;
+import dev.sqlwright.warehouse.verify.script.Unverifiable;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** An in-memory DuckDB that behaves as a warehouse does, and reaches no file and no network. */
+public final class Sandbox implements AutoCloseable {
+  private static final int SECONDS_PER_STATEMENT = 10;
+  private static final int MOST_ROWS = 100_000;
+
+  private static final List<String> SETTINGS =
+      List.of(
+          "threads = 1",
+          "memory_limit = '1GB'",
+          "temp_directory = ''",
+          "max_expression_depth = 20000",
+          "GLOBAL TimeZone = 'UTC'",
+          "integer_division = true",
+          "default_null_order = 'nulls_last_on_asc_first_on_desc'",
+          "allow_community_extensions = false",
+          "enable_external_access = false",
+          "allowed_configs = ['enable_optimizer']",
+          "lock_configuration = true");
+
+  /** A statement failed. */
+  static final class Failure extends Exception {
+    private static final long serialVersionUID = 1;
+
+    final String words;
+
+    Failure(String message) {
+      super(message);
+      words =
+          message
+              .replaceFirst("(?s)^.*?(\\w[\\w ]* Error: )(?!Attempting)", "$1")
+              .lines()
+              .findFirst()
+              .orElse("")
+              .replaceFirst("\\s*Use TRY.*", "");
+    }
+
+    /** Whether a value caused it, such as a zero divisor, and not the SQL or a limit of ours. */
+    boolean isCausedByData() {
+      return words.matches("(Conversion|Invalid Input|Out of Range) Error.*");
+    }
+  }
+
+  private final Engine engine;
+  private final Connection connection;
+  private final Set<String> schemas = new HashSet<>();
+  private final Map<String, String> loaded = new HashMap<>();
+
+  public Sandbox(Engine engine) {
+    this.engine = engine;
+    Properties properties = new Properties();
+    properties.setProperty("autoinstall_known_extensions", "false");
+    properties.setProperty("autoload_known_extensions", "false");
+    properties.setProperty("disable_database_invalidation", "true");
+    try {
+      connection = new org.duckdb.DuckDBDriver().connect("jdbc:duckdb:", properties);
+    } catch (SQLException | LinkageError e) {
+      throw new Unverifiable(
+          "The embedded database does not start on this machine: " + e.getMessage());
+    }
+    SETTINGS.forEach(setting -> configure("SET " + setting));
+    Macros.statements().forEach(this::configure);
+  }
+
+  Engine engine() {
+    return engine;
+  }
+
+  /** The space keeps a warehouse's schema from being taken for one of DuckDB's own. */
+  private static String schemaOf(Shape shape) {
+    List<String> parts = shape.table().name().parts();
+    return Syntax.quote("in " + String.join(".", parts.subList(0, parts.size() - 1)));
+  }
+
+  static String nameOf(Shape shape) {
+    return schemaOf(shape) + "." + Syntax.quote(shape.table().name().table());
+  }
+
+  void load(Schema schema, List<Row> rows) throws Failure {
+    Map<Shape, List<Row>> byTable = rows.stream().collect(Collectors.groupingBy(Row::shape));
+    for (Shape shape : schema.shapes()) {
+      if (schemas.add(schemaOf(shape))) {
+        execute("CREATE SCHEMA IF NOT EXISTS " + schemaOf(shape));
+      }
+      String name = nameOf(shape).toLowerCase(Locale.ROOT);
+      String contents = contents(shape, byTable.getOrDefault(shape, List.of()));
+      if (!contents.equals(loaded.get(name))) {
+        execute("CREATE OR REPLACE TABLE " + nameOf(shape) + " AS " + contents);
+        loaded.put(name, contents);
+      }
+    }
+  }
+
+  private static String contents(Shape shape, List<Row> rows) {
+    StringJoiner columns = new StringJoiner(", ", "SELECT ", "");
+    for (int i = 0; i < shape.fields().size(); i++) {
+      Field field = shape.fields().get(i);
+      String type = Types.ofField(field.type());
+      columns.add(
+          "CAST("
+              + (rows.isEmpty() ? "NULL" : "col" + i)
+              + " AS "
+              + type
+              + ") AS "
+              + Syntax.quote(field.name()));
+    }
+    StringJoiner values =
+        new StringJoiner("), (", " FROM (VALUES (", "))").setEmptyValue(" LIMIT 0");
+    for (Row row : rows) {
+      values.add(
+          row.values().stream()
+              .map(value -> Values.literal(value == null ? null : Values.text(value)))
+              .collect(Collectors.joining(", ")));
+    }
+    return columns.toString() + values;
+  }
+
+  Answer run(Translation program, Translator.Ending ending) throws Failure {
+    String result = program.result(ending);
+    try {
+      for (String statement : program.setup()) {
+        execute(statement);
+      }
+      return query(result);
+    } finally {
+      program.cleanup().forEach(this::configure);
+    }
+  }
+
+  /** Makes tied rows fall in a random order, or again in the order they come. */
+  void shuffleTies(boolean shuffle) {
+    configure("CREATE OR REPLACE MACRO " + Translator.TIE + " AS " + (shuffle ? "random()" : "0"));
+    configure("SELECT setseed(0.5)");
+  }
+
+  /** Without the optimizer, DuckDB evaluates each clause just where it is written. */
+  void optimize(boolean optimize) {
+    configure("SET enable_optimizer = " + optimize);
+  }
+
+  private void configure(String sql) {
+    try {
+      execute(sql);
+    } catch (Failure failure) {
+      throw new Unverifiable("The embedded database failed: " + failure.words);
+    }
+  }
+
+  private void execute(String sql) throws Failure {
+    try (Statement statement = connection.createStatement()) {
+      statement.setQueryTimeout(SECONDS_PER_STATEMENT);
+      statement.execute(sql);
+    } catch (SQLException e) {
+      throw new Failure(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private Answer query(String sql) throws Failure {
+    try (Statement statement = connection.createStatement()) {
+      statement.setQueryTimeout(SECONDS_PER_STATEMENT);
+      try (ResultSet result = statement.executeQuery(sql)) {
+        return read(result);
+      }
+    } catch (SQLException e) {
+      throw new Failure(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static Answer read(ResultSet result) throws SQLException, Failure {
+    ResultSetMetaData columns = result.getMetaData();
+    Answer answer = new Answer(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    for (int i = 1; i <= columns.getColumnCount(); i++) {
+      answer.names().add(columns.getColumnLabel(i));
+      answer.types().add(Types.family(columns.getColumnTypeName(i)));
+    }
+    while (result.next()) {
+      if (answer.rows().size() == MOST_ROWS) {
+        throw new Failure("it returns more than " + MOST_ROWS + " rows");
+      }
+      List<@Nullable Object> row = new ArrayList<>();
+      for (int i = 1; i <= answer.names().size(); i++) {
+        row.add(value(result, i));
+      }
+      answer.rows().add(row);
+    }
+    return answer;
+  }
+
+  private static @Nullable Object value(ResultSet result, int column) throws SQLException {
+    Object value = result.getObject(column);
+    if (value instanceof Double || value instanceof Float) {
+      return ((Number) value).doubleValue();
+    } else if (value instanceof Number) {
+      return new BigDecimal(value.toString()).stripTrailingZeros();
+    } else if (value instanceof java.sql.Timestamp) {
+      return result.getObject(column, LocalDateTime.class).toString().replace('T', ' ');
+    }
+    return value == null ? null : result.getString(column);
+  }
+
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

@@ -1,0 +1,326 @@
+package dev.sqlwright.warehouse.verify.duckdb;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.Trees;
+import dev.sqlwright.catalog.SqlType;
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.warehouse.verify.Verification;
+import dev.sqlwright.warehouse.verify.Verification.Outcome;
+import dev.sqlwright.warehouse.verify.data.DataSets;
+import dev.sqlwright.warehouse.verify.data.Field;
+import dev.sqlwright.warehouse.verify.data.Promises;
+import dev.sqlwright.warehouse.verify.data.Row;
+import dev.sqlwright.warehouse.verify.data.Schema;
+import dev.sqlwright.warehouse.verify.data.Shape;
+import dev.sqlwright.warehouse.verify.data.Values;
+import dev.sqlwright.warehouse.verify.duckdb.Translator.Ending;
+import dev.sqlwright.warehouse.verify.script.Program;
+import dev.sqlwright.warehouse.verify.script.Signatures;
+import dev.sqlwright.warehouse.verify.script.Unverifiable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Looks through generated data sets for one on which a rewrite and its original differ. */
+public final class Search {
+  /** The largest LIMIT that we make enough rows to pass. */
+  private static final int LARGEST_LIMIT = 1000;
+
+  private static final int MOST_SHRINKING_RUNS = 400;
+  private static final int MOST_ROWS_SHOWN = 40;
+  private static final int MOST_DOUBTS = 12;
+
+  /** The usual search goes on, up to this many data sets, until a few have given rows. */
+  private static final int MOST_DATA_SETS = 240;
+
+  private static final int ENOUGH_WITH_ROWS = 4;
+
+  private final Sandbox sandbox;
+  private final Program original;
+  private final Program rewrite;
+  private final Schema schema;
+  private final DataSets dataSets;
+  private final Map<Trial.Cause, Integer> doubts = new EnumMap<>(Trial.Cause.class);
+  private final List<String> failures = new ArrayList<>();
+  private int compared;
+  private int withRows;
+
+  public Search(Sandbox sandbox, Program original, Program rewrite, Promises promises, long seed) {
+    this.sandbox = sandbox;
+    this.original = original;
+    this.rewrite = rewrite;
+    schema = Schema.of(List.of(original, rewrite));
+    dataSets = new DataSets(schema, List.of(original, rewrite), promises, seed);
+  }
+
+  /** Tries {@code count} data sets or, given 0, as many as suit the query. */
+  public Verification run(int count) {
+    return search(count).withDataSets(compared, withRows).withNotes(notes());
+  }
+
+  private Verification search(int count) {
+    Translation first = new Translation(original, sandbox.engine(), schema);
+    Translation second = new Translation(rewrite, sandbox.engine(), schema);
+    Answer onNothing = describe(first, original, "original");
+    Answer other = describe(second, rewrite, "rewrite");
+    Set<Integer> approximate = new HashSet<>();
+    String mismatch = columnDifference(onNothing, other, approximate);
+    if (mismatch != null) {
+      return Verification.of(Outcome.DIFFERENT, mismatch);
+    }
+    Trial trial =
+        new Trial(sandbox, schema, original, first, second, onNothing.names().size(), approximate);
+    Verification found = null;
+    if (!Answer.inSameOrder(onNothing.rows(), other.rows())) {
+      found = attempt(trial, List.of(), false, onNothing);
+    }
+    int usual = schema.shapes().isEmpty() ? 1 : Math.max(24, Math.min(400 / original.reads(), 160));
+    for (int i = 0; found == null && goesOn(i, count, usual); i++) {
+      found = attempt(trial, dataSets.get(i), i / 4 % 2 == 1, onNothing);
+    }
+    long limit =
+        limits(original, rewrite).filter(n -> n <= LARGEST_LIMIT).max(Long::compare).orElse(0L);
+    for (int i = 0; found == null && count == 0 && limit > 0 && i < (limit > 20 ? 1 : 6); i++) {
+      found = attempt(trial, dataSets.large(i, (int) (limit * 3 / 2) + 8), i % 2 == 1, onNothing);
+    }
+    return found == null ? conclude() : found;
+  }
+
+  private boolean goesOn(int done, int count, int usual) {
+    long limitsReached =
+        failures.stream().filter(why -> why.matches("(?i).*(interrupt|timeout|memory).*")).count();
+    if (limitsReached >= 3 || doubts.values().stream().mapToInt(n -> n).sum() >= MOST_DOUBTS) {
+      return false;
+    }
+    boolean wanting = withRows < ENOUGH_WITH_ROWS && !schema.shapes().isEmpty();
+    return count > 0 ? done < count : done < usual || (wanting && done < MOST_DATA_SETS);
+  }
+
+  /**
+   * Runs a side on empty tables or, if that divides by a count of nothing, on the first that work.
+   */
+  private Answer describe(Translation side, Program program, String name) {
+    for (int attempt = -1; ; attempt++) {
+      try {
+        sandbox.load(schema, attempt < 0 ? List.of() : dataSets.get(attempt));
+        Answer answer = sandbox.run(side, Ending.AS_WRITTEN);
+        return attempt < 0 ? answer : new Answer(answer.names(), answer.types(), List.of());
+      } catch (Sandbox.Failure failure) {
+        if (!failure.isCausedByData() || attempt == 20) {
+          throw Unverifiable.failing(name, program, failure.words);
+        }
+      }
+    }
+  }
+
+  private @Nullable String columnDifference(Answer one, Answer other, Set<Integer> approximate) {
+    if (!original.knowsColumns() || one.names().size() != other.names().size()) {
+      String names = Signatures.columnDifference(one.names(), other.names(), Dialect.REDSHIFT);
+      if (names != null) {
+        return names;
+      }
+    }
+    for (int i = 0; i < one.types().size(); i++) {
+      String type = one.types().get(i);
+      String otherType = other.types().get(i);
+      if (type.equals(otherType)) {
+        continue;
+      }
+      // DuckDB divides decimals in floating point, so there only declared types can tell.
+      boolean fractions = Set.of("decimal", "double").containsAll(List.of(type, otherType));
+      SqlType.Kind kind = kindOf(original, i);
+      SqlType.Kind otherKind = kindOf(rewrite, i);
+      boolean unknown = kind == SqlType.Kind.UNKNOWN || otherKind == SqlType.Kind.UNKNOWN;
+      if (!fractions || (!unknown && kind != otherKind)) {
+        return Signatures.columnDifference(i, "(" + one.names().get(i) + ") is " + type, otherType);
+      }
+      approximate.add(i);
+    }
+    return null;
+  }
+
+  private static SqlType.Kind kindOf(Program program, int column) {
+    return program.knowsColumns()
+        ? program.query().columns().get(column).type().kind()
+        : SqlType.Kind.UNKNOWN;
+  }
+
+  /** Returns the outcome if these rows settle it. */
+  private @Nullable Verification attempt(
+      Trial trial, List<Row> rows, boolean descending, Answer onNothing) {
+    Trial.Observation seen = trial.observe(rows, descending);
+    if (seen instanceof Trial.Unusable unusable) {
+      failures.add(unusable.why());
+    } else if (seen instanceof Trial.Agreement agreement) {
+      compared++;
+      // A lone row of COUNT 0 and SUM NULL says no more than no row does.
+      List<List<@Nullable Object>> telling =
+          Answer.minus(
+              agreement.answer().rows(), schema.shapes().isEmpty() ? List.of() : onNothing.rows());
+      withRows += telling.isEmpty() ? 0 : 1;
+    } else {
+      Predicate<List<Row>> differs =
+          subset -> trial.observe(subset, descending) instanceof Trial.Difference;
+      // The fewest rows are often tied ones. A difference that outlasts reversing them seldom is.
+      Predicate<List<Row>> lasts = differs.and(subset -> differs.test(reversed(subset)));
+      List<Row> few = shrink(rows, differs.test(reversed(rows)) ? lasts : differs);
+      Trial.Cause cause = trial.blame(few, descending);
+      if (cause == Trial.Cause.REWRITE
+          && trial.observe(few, descending) instanceof Trial.Difference difference) {
+        compared++;
+        return report(difference, few, onNothing.names());
+      }
+      if (Boolean.getBoolean("dbg")) System.err.println(cause+" "+few.stream().map(r->r.shape().table().name()+""+r.values()).toList());//DBG
+ doubts.merge(cause, 1, Integer::sum);
+    }
+    return null;
+  }
+
+  private static List<Row> reversed(List<Row> rows) {
+    List<Row> reversed = new ArrayList<>(rows);
+    Collections.reverse(reversed);
+    return reversed;
+  }
+
+  /** Removes ever smaller runs of rows for as long as the rest still shows the difference. */
+  private static List<Row> shrink(List<Row> rows, Predicate<List<Row>> differs) {
+    List<Row> kept = rows;
+    int runs = 0;
+    int size = Math.max(1, rows.size() / 2);
+    while (size > 0) {
+      int before = kept.size();
+      for (int from = 0; from < kept.size() && runs++ < MOST_SHRINKING_RUNS; ) {
+        List<Row> fewer = new ArrayList<>(kept);
+        fewer.subList(from, Math.min(from + size, fewer.size())).clear();
+        if (differs.test(fewer)) {
+          kept = fewer;
+        } else {
+          from += size;
+        }
+      }
+      size = size == 1 && kept.size() < before ? 1 : size / 2;
+    }
+    return kept;
+  }
+
+  private Verification report(Trial.Difference difference, List<Row> rows, List<String> labels) {
+    List<Verification.Rows> tables = new ArrayList<>();
+    for (Shape shape : schema.shapes()) {
+      tables.add(
+          shown(
+              shape.table().name().toString(),
+              shape.fields().stream().map(Field::name).toList(),
+              rows.stream().filter(row -> row.shape() == shape).map(Row::values).toList(),
+              rows.size()));
+    }
+    List<String> names =
+        original.knowsColumns()
+            ? original.query().columns().stream().map(Column::name).toList()
+            : labels;
+    return Verification.of(Outcome.DIFFERENT, difference.reason())
+        .withRows(
+            tables,
+            shown("original", names, difference.original(), MOST_ROWS_SHOWN),
+            shown("rewrite", names, difference.rewrite(), MOST_ROWS_SHOWN),
+            difference.orderOnly());
+  }
+
+  private static Verification.Rows shown(
+      String name, List<String> columns, List<List<@Nullable Object>> rows, int most) {
+    List<List<@Nullable String>> texts = new ArrayList<>();
+    for (List<@Nullable Object> row : rows.subList(0, Math.min(rows.size(), most))) {
+      List<@Nullable String> text = new ArrayList<>();
+      row.forEach(value -> text.add(value == null ? null : Values.text(value)));
+      texts.add(text);
+    }
+    return new Verification.Rows(name, columns, texts, rows.size());
+  }
+
+  private Verification conclude() {
+    Optional<String> rewriteFailure =
+        failures.stream().filter(why -> why.startsWith("the rewrite")).findFirst();
+    String doubt = null;
+    if (rewriteFailure.isPresent()) {
+      doubt = "On data where the original runs, " + rewriteFailure.get();
+    } else if (doubts.containsKey(Trial.Cause.TIES_IN_ORIGINAL)
+        || doubts.containsKey(Trial.Cause.TIES_IN_REWRITE)) {
+      doubt =
+          "They differ only where the result depends on chance: on how tied rows happen to be ordered. Order by more columns.";
+    } else if (compared == 0 && !failures.isEmpty()) {
+      doubt = "On every data set " + failures.get(0);
+    } else if (withRows == 0) {
+      doubt =
+          "The original found no rows in any of the "
+              + compared
+              + " data sets, so their agreement shows nothing.";
+    } else if (!unreachedLimits(original).equals(unreachedLimits(rewrite))) {
+      doubt = "Their LIMITs differ, and the data sets are too small to reach them.";
+    }
+    return doubt != null
+        ? Verification.of(Outcome.INCONCLUSIVE, doubt)
+        : Verification.of(
+            Outcome.SAME,
+            "Names, types and rows agree on "
+                + compared
+                + " generated data set"
+                + (compared == 1 ? "" : "s")
+                + "; the original returned rows on "
+                + withRows
+                + ".");
+  }
+
+  private List<String> notes() {
+    List<String> notes = new ArrayList<>();
+    if (!failures.isEmpty() && compared > 0) {
+      notes.add(failures.size() + " more data sets were set aside, as " + failures.get(0));
+    }
+    if (doubts.containsKey(Trial.Cause.OPTIMIZER)) {
+      notes.add(
+          "Some data sets were set aside: there the two differ only when DuckDB's optimizer rearranges them.");
+    }
+    if (!unreachedLimits(original).isEmpty()) {
+      notes.add("No data set reaches a LIMIT of more than " + LARGEST_LIMIT + " rows.");
+    }
+    String guessed =
+        schema.shapes().stream()
+            .filter(shape -> shape.fields().stream().anyMatch(Field::isGuessed))
+            .map(shape -> shape.table().name().toString())
+            .collect(Collectors.joining(", "));
+    if (!guessed.isEmpty()) {
+      notes.add(
+          "Columns and types were inferred from the SQL for "
+              + guessed
+              + ". A catalog would give the real ones.");
+    }
+    return notes;
+  }
+
+  private static Set<Long> unreachedLimits(Program program) {
+    return limits(program).filter(n -> n > LARGEST_LIMIT).collect(Collectors.toSet());
+  }
+
+  /** For each LIMIT and OFFSET, the number of rows beyond which it cuts. */
+  private static Stream<Long> limits(Program... programs) {
+    return Stream.of(programs)
+        .flatMap(program -> Trees.only(Relation.Limit.class, program.relations()).stream())
+        .filter(limit -> limit.input() instanceof Relation.Sort)
+        .map(limit -> countOf(limit.count()) + countOf(limit.offset()));
+  }
+
+  static long countOf(@Nullable Expr count) {
+    return count instanceof Expr.Literal literal && literal.value().matches("\\d{1,18}")
+        ? Long.parseLong(literal.value())
+        : 0;
+  }
+}

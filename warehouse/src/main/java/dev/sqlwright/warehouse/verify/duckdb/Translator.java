@@ -1,0 +1,231 @@
+package dev.sqlwright.warehouse.verify.duckdb;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.catalog.SqlType;
+import dev.sqlwright.catalog.SqlTypes;
+import dev.sqlwright.syntax.tree.DataType;
+import dev.sqlwright.syntax.tree.Expression;
+import dev.sqlwright.syntax.tree.FromItem;
+import dev.sqlwright.syntax.tree.Identifier;
+import dev.sqlwright.syntax.tree.Node;
+import dev.sqlwright.syntax.tree.Query;
+import dev.sqlwright.syntax.tree.SelectItem;
+import dev.sqlwright.syntax.tree.SortKey;
+import dev.sqlwright.text.Span;
+import dev.sqlwright.warehouse.verify.data.Values;
+import dev.sqlwright.warehouse.verify.script.Engine;
+import dev.sqlwright.warehouse.verify.script.Splicer;
+import dev.sqlwright.warehouse.verify.script.Syntax;
+import dev.sqlwright.warehouse.verify.script.Unverifiable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Edits one piece of Redshift or PostgreSQL text into DuckDB's. It changes spellings and leaves the
+ * query's structure to DuckDB, so that our own analysis cannot vouch for itself.
+ */
+final class Translator extends Splicer {
+  /** A sort key that is constant, or random when we test whether ties decide a result. */
+  static final String TIE = "sw_tie()";
+
+  /**
+   * What to do to the ORDER BY and LIMIT of the result itself.
+   *
+   * @param lastKeys keys to sort by after its own
+   */
+  record Ending(List<String> lastKeys, boolean keepLimit) {
+    static final Ending AS_WRITTEN = new Ending(List.of(), true);
+  }
+
+  private static final Pattern MINUS = Pattern.compile("(?i)\\bminus\\b");
+
+  private final Engine engine;
+  private final Bindings bindings;
+  private final Span place;
+  private final Calls calls;
+  private @Nullable Node outermost;
+  private Ending ending = Ending.AS_WRITTEN;
+
+  /** The offsets of the nodes to be rendered count from the start of {@code place}. */
+  Translator(Engine engine, Bindings bindings, Span place) {
+    super(place.text());
+    this.engine = engine;
+    this.bindings = bindings;
+    this.place = place;
+    calls = new Calls(engine, this);
+  }
+
+  /** A statement's query, after {@code views} as CTEs. With no ending it counts as a subquery. */
+  String query(Query query, List<String> views, @Nullable Ending ending) {
+    if (ending != null) {
+      this.ending = ending;
+      outermost = query instanceof Query.With with ? with.body() : query;
+    }
+    if (query instanceof Query.With with) {
+      List<String> ctes = new ArrayList<>(views);
+      ctes.add(list(with.with().ctes()));
+      return with(
+          with, (with.with().recursive() ? "WITH RECURSIVE " : "WITH ") + String.join(",\n", ctes));
+    }
+    return (views.isEmpty() ? "" : "WITH " + String.join(",\n", views) + "\n") + render(query);
+  }
+
+  SqlType typeOf(Node node) {
+    return bindings.types.getOrDefault(placeOf(node.start(), node.end()), SqlType.UNKNOWN);
+  }
+
+  Unverifiable unsupported(Node node, String what) {
+    Span span = new Span(place.source(), place.start() + node.start(), place.start() + node.end());
+    return new Unverifiable(
+        "The embedded database cannot run " + what + ": " + Unverifiable.cite(span) + ".");
+  }
+
+  private Bindings.Place placeOf(int start, int end) {
+    return new Bindings.Place(place.source().text(), place.start() + start, place.start() + end);
+  }
+
+  @Override
+  protected @Nullable String replace(Node node) {
+    if (node instanceof Identifier name) {
+      return Syntax.quote(name.text());
+    } else if (node instanceof Expression expression) {
+      return expression(expression);
+    } else if (node instanceof FromItem.Table table) {
+      return table(table);
+    } else if (node instanceof SelectItem item) {
+      return item(item);
+    } else if (node instanceof Query.Select select) {
+      return select(select);
+    } else if (node instanceof Query.Ordered ordered) {
+      String body = render(ordered.query());
+      // Only a SELECT can be ordered by something other than its columns.
+      boolean plain = node == outermost && ordered.query() instanceof Query.SetOperation;
+      return (plain ? body : "SELECT * FROM (" + body + ")")
+          + end(node, ordered.orderBy(), ordered.limit(), false);
+    } else if (node instanceof Query.SetOperation) {
+      return splice(node, words -> MINUS.matcher(words).replaceAll("EXCEPT"))
+          + end(node, null, null, false);
+    }
+    return node instanceof Query.OrderBy || node instanceof Query.Limit ? "" : null;
+  }
+
+  private String select(Query.Select select) {
+    if (!select.hierarchy().isEmpty()) {
+      throw unsupported(select.hierarchy().get(0), "CONNECT BY");
+    }
+    String body = splice(select, UnaryOperator.identity());
+    String sql =
+        body + end(select, select.orderBy(), select.limit(), !select.distinctOn().isEmpty());
+    // TOP may stand in a branch of a UNION, where LIMIT needs parentheses.
+    boolean top = select.limit() != null && select.limit().start() < select.items().get(0).start();
+    return top && select != outermost ? "(" + sql + ")" : sql;
+  }
+
+  private String end(
+      Node query, Query.@Nullable OrderBy order, Query.@Nullable Limit limit, boolean picksFirst) {
+    List<String> keys = new ArrayList<>();
+    for (SortKey key : order == null ? List.<SortKey>of() : order.keys()) {
+      keys.add(render(key));
+    }
+    if (picksFirst || (limit != null && query != outermost)) {
+      keys.add(TIE);
+    }
+    if (query == outermost) {
+      keys.addAll(ending.lastKeys());
+    }
+    String sql = keys.isEmpty() ? "" : "\nORDER BY " + String.join(", ", keys);
+    if (limit == null || (query == outermost && !ending.keepLimit())) {
+      return sql;
+    } else if (written(limit).toLowerCase(Locale.ROOT).endsWith("ties")) {
+      throw unsupported(limit, "WITH TIES");
+    }
+    return sql
+        + (limit.count() == null ? "" : "\nLIMIT " + render(limit.count()))
+        + (limit.offset() == null ? "" : "\nOFFSET " + render(limit.offset()));
+  }
+
+  private @Nullable String table(FromItem.Table table) {
+    Bindings.Table target = bindings.tables.get(placeOf(table.name().start(), table.name().end()));
+    if (target == null) {
+      return null;
+    } else if (table.alias() != null) {
+      return target.sql() + " " + render(table.alias());
+    }
+    return target.sql() + (target.needsAlias() ? " AS " + render(table.name().last()) : "");
+  }
+
+  /** Names a column as the warehouse would, since an enclosing query may use that name. */
+  private @Nullable String item(SelectItem item) {
+    List<Column> columns = bindings.items.get(placeOf(item.start(), item.end()));
+    Expression value = item.expression();
+    if (columns == null || item.alias() != null || value instanceof Expression.ColumnRef) {
+      return null;
+    } else if (value instanceof Expression.Star star) {
+      // DuckDB leaves the columns of USING where they stand; the warehouse puts them first.
+      List<String> names =
+          columns.stream().map(column -> column.name().toLowerCase(Locale.ROOT)).toList();
+      boolean listable =
+          star.qualifier() == null
+              && columns.stream().noneMatch(Column::isRest)
+              && Set.copyOf(names).size() == names.size();
+      return listable ? names.stream().map(Syntax::quote).collect(Collectors.joining(", ")) : null;
+    }
+    return render(value) + " AS " + Syntax.quote(columns.get(0).name());
+  }
+
+  private @Nullable String expression(Expression expression) {
+    if (expression instanceof Expression.ColumnRef column) {
+      return column(column.parts());
+    } else if (expression instanceof Expression.Literal literal) {
+      return literal.kind() == Expression.Literal.Kind.STRING
+          ? Values.literal(literal.value())
+          : null;
+    } else if (expression instanceof Expression.Parameter) {
+      throw unsupported(expression, "a parameter without its value");
+    } else if (expression instanceof Expression.Cast cast) {
+      return cast(cast);
+    } else if (expression instanceof Expression.Interval interval) {
+      return calls.interval(interval);
+    } else if (expression instanceof Expression.InList in) {
+      String items = in.items().stream().map(calls::compared).collect(Collectors.joining(", "));
+      return "((" + render(in.operand()) + (in.negated() ? ") NOT IN (" : ") IN (") + items + "))";
+    }
+    return expression instanceof Expression.Call call ? calls.translate(call) : null;
+  }
+
+  private String column(List<Identifier> parts) {
+    List<String> rendered = new ArrayList<>();
+    for (Identifier part : parts) {
+      String qualifier = bindings.qualifiers.get(placeOf(parts.get(0).start(), part.end()));
+      if (qualifier != null) {
+        rendered.clear();
+      }
+      rendered.add(qualifier == null ? render(part) : qualifier);
+    }
+    return String.join(".", rendered);
+  }
+
+  SqlType parse(DataType type) {
+    return SqlTypes.parse(written(type), engine.dialect());
+  }
+
+  private String cast(Expression.Cast cast) {
+    SqlType type = parse(cast.type());
+    String sql =
+        (cast.safe() ? "TRY_CAST(" : "CAST(")
+            + render(cast.operand())
+            + " AS "
+            + Types.of(type)
+            + ")";
+    if (type.isText() && type.size() > 0) {
+      sql = "left(" + sql + ", " + type.size() + ")";
+    }
+    return type.kind() == SqlType.Kind.CHAR ? "rtrim(" + sql + ")" : sql;
+  }
+}

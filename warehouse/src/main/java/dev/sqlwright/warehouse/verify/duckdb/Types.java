@@ -1,0 +1,35 @@
+package dev.sqlwright.warehouse.verify.duckdb;
+
+import dev.sqlwright.catalog.SqlType;
+import dev.sqlwright.warehouse.verify.data.Values;
+import java.util.Locale;
+
+/** DuckDB's names for warehouse types, and the reverse. */
+final class Types {
+  private Types() {}
+
+  static String ofField(SqlType type) {
+    return switch (type.kind()) {
+      case DECIMAL -> "DECIMAL(" + Values.precision(type) + "," + Values.scale(type) + ")";
+      case ARRAY, STRUCT, MAP, OTHER, UNKNOWN -> "VARCHAR";
+      default -> of(type);
+    };
+  }
+
+  static String of(SqlType type) {
+    return switch (type.kind()) {
+      case CHAR, VARCHAR -> "VARCHAR";
+      case DECIMAL -> type.size() == 0 ? "DECIMAL(30,8)" : ofField(type);
+      case BINARY -> "BLOB";
+      case DOCUMENT -> "JSON";
+      case ARRAY, STRUCT, MAP, OTHER, UNKNOWN -> type.name();
+      default -> type.kind().name();
+    };
+  }
+
+  /** What is left of a result's type once DuckDB's own choices of width are taken away. */
+  static String family(String duckDbType) {
+    String name = duckDbType.replaceFirst("\\(.*", "").toLowerCase(Locale.ROOT);
+    return name.equals("hugeint") ? "bigint" : name;
+  }
+}

@@ -1,0 +1,359 @@
+package dev.sqlwright.warehouse.verify.live;
+
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.text.Span;
+import dev.sqlwright.warehouse.jdbc.Cluster;
+import dev.sqlwright.warehouse.jdbc.WarehouseException;
+import dev.sqlwright.warehouse.verify.Verification;
+import dev.sqlwright.warehouse.verify.Verification.Outcome;
+import dev.sqlwright.warehouse.verify.script.Chance;
+import dev.sqlwright.warehouse.verify.script.Engine;
+import dev.sqlwright.warehouse.verify.script.Program;
+import dev.sqlwright.warehouse.verify.script.Signatures;
+import dev.sqlwright.warehouse.verify.script.Step;
+import dev.sqlwright.warehouse.verify.script.Syntax;
+import dev.sqlwright.warehouse.verify.script.Unverifiable;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs both programs into temp tables and compares those with SQL. All of it reads one snapshot, in
+ * one transaction that is rolled back. Only counts and a few differing rows leave the server.
+ */
+public final class LiveComparison {
+  private static final String ORIGINAL = "sqlwright_original";
+  private static final String REWRITE = "sqlwright_rewrite";
+  private static final int MOST_ROWS_SHOWN = 20;
+
+  /** A side's result, as stored in its temp table. */
+  private record Run(List<String> names, List<String> types, double seconds) {}
+
+  private final Cluster cluster;
+  private final Statement sql;
+  private final Engine server;
+
+  private LiveComparison(Cluster cluster, Statement sql) throws SQLException {
+    this.cluster = cluster;
+    this.sql = sql;
+    sql.setEscapeProcessing(false);
+    // Either driver reaches either server.
+    boolean redshift = text("SELECT version()").contains("Redshift");
+    server = redshift ? Engine.REDSHIFT : Engine.POSTGRES;
+    sql.execute(
+        redshift
+            ? "SET enable_result_cache_for_session TO off"
+            : "SET standard_conforming_strings TO on");
+  }
+
+  public static Verification run(Cluster cluster, Program original, Program rewrite) {
+    try (Connection connection = cluster.connect();
+        Statement sql = connection.createStatement()) {
+      LiveComparison comparison = new LiveComparison(cluster, sql);
+      connection.setAutoCommit(false);
+      try {
+        if (comparison.server == Engine.POSTGRES) {
+          sql.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+        }
+        return comparison.compare(original, rewrite);
+      } finally {
+        connection.rollback();
+      }
+    } catch (SQLException e) {
+      throw new WarehouseException(
+          "the comparison failed on " + cluster + ": " + cluster.describe(e));
+    }
+  }
+
+  private Verification compare(Program original, Program rewrite) throws SQLException {
+    Run first;
+    Run second;
+    try {
+      first = store(original, ORIGINAL);
+    } catch (SQLException e) {
+      throw new WarehouseException("the original fails on " + cluster + ": " + cluster.describe(e));
+    }
+    try {
+      second = store(rewrite, REWRITE);
+    } catch (SQLException e) {
+      // Classes 21 and 22 are faults in the data, and 42 in the SQL, but for a missing privilege.
+      boolean own = String.valueOf(e.getSQLState()).matches("2[12]...|42(?!501)...");
+      return Verification.of(
+          own ? Outcome.DIFFERENT : Outcome.INCONCLUSIVE,
+          "The rewrite fails where the original runs: " + cluster.describe(e));
+    }
+    return judge(original, rewrite, first, second).withSeconds(first.seconds(), second.seconds());
+  }
+
+  private Run store(Program program, String table) throws SQLException {
+    Set<String> existing = new LinkedHashSet<>();
+    long start = System.nanoTime();
+    for (Step step : program.setup()) {
+      sql.execute(LiveSql.setup(step, program, server));
+      if (step.syntax() instanceof dev.sqlwright.syntax.tree.Statement.Drop) {
+        existing.remove(step.scratch());
+      } else if (Syntax.creates(step.syntax())) {
+        existing.add(step.scratch());
+      }
+    }
+    long setup = System.nanoTime() - start;
+    String query = LiveSql.query(program.result(), program, server);
+    List<String> names = new ArrayList<>();
+    List<String> types = new ArrayList<>();
+    try (ResultSet none = sql.executeQuery("SELECT * FROM (" + query + "\n) AS result LIMIT 0")) {
+      ResultSetMetaData columns = none.getMetaData();
+      for (int i = 1; i <= columns.getColumnCount(); i++) {
+        names.add(columns.getColumnLabel(i));
+        types.add(columns.getColumnTypeName(i));
+      }
+    }
+    start = System.nanoTime();
+    sql.execute(
+        "CREATE TEMP TABLE "
+            + table
+            + " ("
+            + String.join(", ", columns(names.size()))
+            + ") AS "
+            + query);
+    double seconds = Math.round((setup + System.nanoTime() - start) / 1e6) / 1e3;
+    // Neither side may find the other's tables or search path.
+    for (String scratch : existing) {
+      sql.execute(LiveSql.drop(scratch, server));
+    }
+    if (program.setup().stream().anyMatch(step -> step.scratch().isEmpty())) {
+      sql.execute("RESET search_path");
+    }
+    return new Run(names, types, seconds);
+  }
+
+  private static List<String> columns(int count) {
+    return IntStream.rangeClosed(1, count).mapToObj(i -> "c" + i).toList();
+  }
+
+  private Verification judge(Program original, Program rewrite, Run first, Run second)
+      throws SQLException {
+    boolean renamed =
+        !original.result().bound().writes().isEmpty()
+            && first.names().size() == second.names().size();
+    String mismatch =
+        renamed
+            ? null
+            : Signatures.columnDifference(first.names(), second.names(), server.dialect());
+    for (int i = 0; mismatch == null && i < first.types().size(); i++) {
+      if (!first.types().get(i).equals(second.types().get(i))) {
+        mismatch =
+            Signatures.columnDifference(
+                i,
+                "(" + first.names().get(i) + ") is " + first.types().get(i),
+                second.types().get(i));
+      }
+    }
+    if (mismatch != null) {
+      return Verification.of(Outcome.DIFFERENT, mismatch);
+    }
+    String surplus = surplus(first);
+    Verification.Rows lost = rows("original", first, surplus, "surplus");
+    Verification.Rows gained = rows("rewrite", first, surplus, "-surplus");
+    if (lost.count() + gained.count() > 0) {
+      return explain(original, surplus, lost.count() == gained.count())
+          .withRows(List.of(), lost, gained, false);
+    }
+    long count = number("SELECT COUNT(*) FROM " + ORIGINAL);
+    if (count == 0) {
+      return Verification.of(
+          Outcome.INCONCLUSIVE, "Neither returns a row, so their agreement shows nothing.");
+    }
+    Verification misordered =
+        count == 1 ? null : checkOrder(Ordering.of(original), Ordering.of(rewrite));
+    if (misordered != null) {
+      return misordered;
+    }
+    return Verification.of(
+        Outcome.SAME,
+        "Names, types and "
+            + (count == 1 ? "the one row" : "all " + count + " rows")
+            + " agree on "
+            + cluster
+            + ".");
+  }
+
+  /**
+   * Each distinct row, with how many more times the original has it. Redshift has no EXCEPT ALL.
+   */
+  private String surplus(Run run) {
+    List<String> columns = columns(run.types().size());
+    StringJoiner values = new StringJoiner(", ");
+    for (int i = 0; i < columns.size(); i++) {
+      String column = columns.get(i);
+      values.add(
+          switch (run.types().get(i)) {
+                // Sums of floating-point numbers differ in their last digits from run to run.
+                case "float8" ->
+                    "CASE WHEN ABS("
+                        + column
+                        + ") BETWEEN 1e-30 AND 1e30 THEN CAST(CAST("
+                        + column
+                        + " AS REAL) AS FLOAT8) ELSE "
+                        + column
+                        + " END";
+                case "super" -> "JSON_SERIALIZE(" + column + ")";
+                case "json", "xml", "point" -> "CAST(" + column + " AS TEXT)";
+                default -> column;
+              }
+              + " AS "
+              + column);
+    }
+    String list = String.join(", ", columns);
+    return "(SELECT "
+        + list
+        + ", SUM(side) AS surplus FROM (SELECT "
+        + values
+        + ", 1 AS side FROM "
+        + ORIGINAL
+        + " UNION ALL SELECT "
+        + values
+        + ", -1 FROM "
+        + REWRITE
+        + ") AS sides GROUP BY "
+        + list
+        + ") AS counted";
+  }
+
+  private Verification.Rows rows(String side, Run run, String surplus, String excess)
+      throws SQLException {
+    List<List<@Nullable String>> rows = new ArrayList<>();
+    int width = run.names().size();
+    long count = 0;
+    String query =
+        "SELECT "
+            + String.join(", ", columns(width))
+            + ", "
+            + excess
+            + ", SUM("
+            + excess
+            + ") OVER () FROM "
+            + surplus
+            + " WHERE "
+            + excess
+            + " > 0 ORDER BY 1 LIMIT "
+            + MOST_ROWS_SHOWN;
+    try (ResultSet result = sql.executeQuery(query)) {
+      while (result.next()) {
+        List<@Nullable String> row = new ArrayList<>();
+        for (int i = 1; i <= width; i++) {
+          row.add(result.getString(i));
+        }
+        rows.addAll(
+            Collections.nCopies(
+                (int) Math.min(result.getLong(width + 1), MOST_ROWS_SHOWN - rows.size()), row));
+        count = result.getLong(width + 2);
+      }
+    }
+    return new Verification.Rows(side, run.names(), rows, count);
+  }
+
+  /** Rows differ: says whether chance can account for that. */
+  private Verification explain(Program original, String surplus, boolean sameCount)
+      throws SQLException {
+    Ordering order = Ordering.of(original);
+    Relation.Limit limit = original.limit();
+    if (limit != null
+        && sameCount
+        && !order.all().isEmpty()
+        && differOnlyAtTheCut(order, limit, surplus)) {
+      return Verification.of(
+          Outcome.INCONCLUSIVE,
+          "They differ only in rows that may tie where the LIMIT cuts, which depends on chance. Order by more columns, and select them.");
+    }
+    Span chance = Chance.possibleIn(original);
+    return Verification.of(Outcome.DIFFERENT, "They return different rows on " + cluster + ".")
+        .withNotes(
+            chance == null
+                ? List.of()
+                : List.of(
+                    "Ties or the clock in "
+                        + Unverifiable.cite(chance)
+                        + " could also change the original from one run to the next."));
+  }
+
+  private boolean differOnlyAtTheCut(Ordering order, Relation.Limit limit, String surplus)
+      throws SQLException {
+    if (order.keys().isEmpty()) {
+      return true;
+    }
+    String rank = "DENSE_RANK() OVER (ORDER BY " + String.join(", ", order.keys()) + ")";
+    String places =
+        "SELECT place, SUM(surplus) AS net, MAX(ABS(surplus)) AS changed, MAX(place) OVER () AS last_place FROM (SELECT surplus, "
+            + rank
+            + " AS place FROM "
+            + surplus
+            + ") AS ranked GROUP BY place";
+    return number(
+                "SELECT COUNT(*) FROM ("
+                    + places
+                    + ") AS places WHERE net <> 0 OR (changed > 0 AND place < last_place"
+                    + (limit.offset() == null ? ")" : " AND place > 1)"))
+            == 0
+        && (limit.offset() != null || isFull(limit));
+  }
+
+  private boolean isFull(Relation.Limit limit) throws SQLException {
+    return !(limit.count() instanceof Expr.Literal count)
+        || count.value().equals(text("SELECT COUNT(*) FROM " + ORIGINAL));
+  }
+
+  /**
+   * Whether the rewrite's ORDER BY lets two of these rows stand in an order that the original's
+   * forbids.
+   */
+  private @Nullable Verification checkOrder(Ordering wanted, Ordering given) throws SQLException {
+    if (given.startsWith(wanted)) {
+      return null;
+    } else if (!wanted.isSelected() || !given.isSelected()) {
+      return Verification.of(
+          Outcome.INCONCLUSIVE,
+          "The rows agree, but their order cannot be checked: the two ORDER BY clauses differ, and use values that are not selected.");
+    }
+    String worstOrder =
+        Stream.concat(given.keys().stream(), Stream.of("place DESC"))
+            .collect(Collectors.joining(", "));
+    long misplaced =
+        number(
+            "SELECT COUNT(*) FROM (SELECT place, LAG(place) OVER (ORDER BY "
+                + worstOrder
+                + ") AS earlier FROM (SELECT *, DENSE_RANK() OVER (ORDER BY "
+                + String.join(", ", wanted.keys())
+                + ") AS place FROM "
+                + REWRITE
+                + ") AS ranked) AS pairs WHERE earlier > place");
+    return misplaced == 0
+        ? null
+        : Verification.of(
+            Outcome.DIFFERENT,
+            "The rewrite does not keep the order that the original's ORDER BY asks for.");
+  }
+
+  private long number(String query) throws SQLException {
+    return Long.parseLong(text(query));
+  }
+
+  private String text(String query) throws SQLException {
+    try (ResultSet result = sql.executeQuery(query)) {
+      result.next();
+      return result.getString(1);
+    }
+  }
+}
