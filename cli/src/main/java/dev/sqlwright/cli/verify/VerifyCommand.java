@@ -1,7 +1,7 @@
 package dev.sqlwright.cli.verify;
 
-import dev.sqlwright.cli.decompose.StagingOptions;
 import dev.sqlwright.api.Input;
+import dev.sqlwright.cli.decompose.StagingOptions;
 import dev.sqlwright.cli.frame.Arguments;
 import dev.sqlwright.cli.frame.Catalogs;
 import dev.sqlwright.cli.frame.Command;
@@ -24,6 +24,11 @@ public final class VerifyCommand implements Command {
   private static final Option DATA_SETS =
       Option.value(
           "--data-sets", "N", "How many data sets to try (default: more for smaller queries).");
+  private static final Option DATA =
+      Option.value(
+          "--data",
+          "FILE",
+          "Compare on the rows of these INSERT statements, not on generated ones.");
   private static final Option STRICT =
       Option.flag("--strict", "Exit with 1 on inconclusive too, not only on different.");
 
@@ -37,12 +42,13 @@ public final class VerifyCommand implements Command {
             "sqlwright verify examples/verify/original.sql examples/verify/rewrite.sql"
                 + " --catalog examples/verify/schema.sql")
         .withOperands("ORIGINAL [REWRITE]")
-        .withOptions(SEED, DATA_SETS, STRICT).withOptions(StagingOptions.ALL);
+        .withOptions(SEED, DATA_SETS, DATA, STRICT)
+        .withOptions(StagingOptions.ALL);
   }
 
   @Override
   public Exit run(Invocation call) {
-    VerifyOptions options = options(call);
+    VerifyOptions options = new VerifyOptions(data(call), StagingOptions.read(call.arguments()));
     List<Input> inputs = call.inputs();
     // With an unreadable rewrite, the one input left must not pass for a request to decompose.
     if (!call.problems().isEmpty()) {
@@ -52,7 +58,10 @@ public final class VerifyCommand implements Command {
           "verify takes a query, or a query and its rewrite, not " + inputs.size() + " inputs");
     }
     Verifier verifier = call.closeAtEnd(new Verifier(call.sqlwright(), options));
-    Verification result = inputs.size() == 1 ? verifier.verify(inputs.get(0)) : verifier.verify(inputs.get(0), inputs.get(1));
+    Verification result =
+        inputs.size() == 1
+            ? verifier.verify(inputs.get(0))
+            : verifier.verify(inputs.get(0), inputs.get(1));
     boolean failed =
         call.arguments().has(STRICT)
             ? result.outcome() != Outcome.SAME
@@ -61,18 +70,23 @@ public final class VerifyCommand implements Command {
         .orGateFailed(failed);
   }
 
-  private static VerifyOptions options(Invocation call) {
+  private static VerifyOptions.Data data(Invocation call) {
     Arguments arguments = call.arguments();
     String url = arguments.value(Catalogs.URL);
+    String file = arguments.value(DATA);
+    boolean shaped = arguments.has(SEED) || arguments.has(DATA_SETS);
+    if ((url != null && file != null) || (shaped && (url != null || file != null))) {
+      throw new Failure("choose one source of data: --url, --data, or --seed and --data-sets");
+    } else if (url != null) {
+      return new VerifyOptions.Live(call.cluster(url));
+    } else if (file != null) {
+      return new VerifyOptions.Given(Input.of(file, call.readFile(file)));
+    }
     long dataSets = arguments.count(DATA_SETS, 0);
-    if (url != null && (arguments.has(SEED) || arguments.has(DATA_SETS))) {
-      throw new Failure("--seed and --data-sets shape generated data, and --url uses your own");
-    } else if (arguments.has(DATA_SETS) && (dataSets < 1 || dataSets > MOST_DATA_SETS)) {
+    if (arguments.has(DATA_SETS) && (dataSets < 1 || dataSets > MOST_DATA_SETS)) {
       throw new Failure("--data-sets takes a number from 1 to " + MOST_DATA_SETS);
     }
-    return VerifyOptions.DEFAULT
-        .withSeed(arguments.count(SEED, VerifyOptions.DEFAULT.seed()))
-        .withDataSets((int) dataSets).withDecomposition(StagingOptions.read(arguments))
-        .withCluster(url == null ? null : call.cluster(url));
+    long seed = arguments.count(SEED, VerifyOptions.Generated.DEFAULT.seed());
+    return new VerifyOptions.Generated(seed, (int) dataSets);
   }
 }

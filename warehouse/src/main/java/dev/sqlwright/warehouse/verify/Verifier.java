@@ -1,25 +1,26 @@
 package dev.sqlwright.warehouse.verify;
 
-import dev.sqlwright.warehouse.verify.script.Chance;
-import dev.sqlwright.api.decompose.Decomposition;
-import dev.sqlwright.work.DeepStack;
-import dev.sqlwright.dialect.Dialect;
-import dev.sqlwright.warehouse.verify.script.Engine;
-import java.util.EnumMap;
 import dev.sqlwright.api.Input;
-import java.util.List;
-import dev.sqlwright.warehouse.verify.live.LiveComparison;
-import java.util.Map;
 import dev.sqlwright.api.Problem;
-import dev.sqlwright.warehouse.verify.script.Program;
+import dev.sqlwright.api.Sqlwright;
+import dev.sqlwright.api.decompose.Decomposition;
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.warehouse.verify.Verification.Outcome;
 import dev.sqlwright.warehouse.verify.data.Promises;
+import dev.sqlwright.warehouse.verify.data.Sample;
 import dev.sqlwright.warehouse.verify.duckdb.Sandbox;
 import dev.sqlwright.warehouse.verify.duckdb.Search;
+import dev.sqlwright.warehouse.verify.live.LiveComparison;
+import dev.sqlwright.warehouse.verify.script.Chance;
+import dev.sqlwright.warehouse.verify.script.Engine;
+import dev.sqlwright.warehouse.verify.script.Program;
 import dev.sqlwright.warehouse.verify.script.Signatures;
-import dev.sqlwright.api.Sqlwright;
 import dev.sqlwright.warehouse.verify.script.Unverifiable;
-import dev.sqlwright.warehouse.jdbc.Cluster;
-import dev.sqlwright.warehouse.verify.Verification.Outcome;
+import dev.sqlwright.work.DeepStack;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a query and its rewrite, and compares what they return. An instance keeps its embedded
@@ -35,6 +36,7 @@ public final class Verifier implements AutoCloseable {
   private final Sqlwright sqlwright;
   private final VerifyOptions options;
   private final Map<Engine, Sandbox> sandboxes = new EnumMap<>(Engine.class);
+  private @Nullable Sample sample;
 
   public Verifier(Sqlwright sqlwright, VerifyOptions options) {
     this.sqlwright = sqlwright;
@@ -80,8 +82,7 @@ public final class Verifier implements AutoCloseable {
   }
 
   private Verification compare(Program original, Program rewrite, Engine engine) {
-    Cluster cluster = options.cluster();
-    if (cluster != null) {
+    if (options.data() instanceof VerifyOptions.Live) {
       original.requireTemporaryWrites();
       rewrite.requireTemporaryWrites();
     }
@@ -92,17 +93,26 @@ public final class Verifier implements AutoCloseable {
     Signatures.requireComparable(original, rewrite);
     Chance.refuse(original, "original");
     Chance.refuse(rewrite, "rewrite");
-    Verification result;
-    if (cluster == null) {
-      Sandbox sandbox = sandboxes.computeIfAbsent(engine, Sandbox::new);
-      Promises promises = new Promises(sqlwright.settings().dependencies(), engine.enforcesKeys());
-      result = new Search(sandbox, original, rewrite, promises, options.seed()).run(options.dataSets());
-    } else {
-      result = LiveComparison.run(cluster, original, rewrite);
-    }
+    Verification result = run(original, rewrite, engine);
     return original.returnsRows() && original.skipped().isEmpty()
         ? result
         : result.withNotes(List.of("Only the queries were run; no write was."));
+  }
+
+  private Verification run(Program original, Program rewrite, Engine engine) {
+    if (options.data() instanceof VerifyOptions.Live live) {
+      return LiveComparison.run(live.cluster(), original, rewrite);
+    }
+    Search search = new Search(sandboxes.computeIfAbsent(engine, Sandbox::new), original, rewrite);
+    if (options.data() instanceof VerifyOptions.Generated generated) {
+      Promises promises = new Promises(sqlwright.settings().dependencies(), engine.enforcesKeys());
+      return search.onGenerated(promises, generated.seed(), generated.dataSets());
+    }
+    if (sample == null) {
+      Input inserts = ((VerifyOptions.Given) options.data()).inserts();
+      sample = new Sample(inserts.source(), sqlwright.dialectOf(inserts), sqlwright.catalog());
+    }
+    return search.onSample(sample);
   }
 
   @Override

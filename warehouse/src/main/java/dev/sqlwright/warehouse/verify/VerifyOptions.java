@@ -1,34 +1,37 @@
 package dev.sqlwright.warehouse.verify;
 
+import dev.sqlwright.api.Input;
 import dev.sqlwright.api.decompose.DecomposeOptions;
-import org.jspecify.annotations.Nullable;
 import dev.sqlwright.warehouse.jdbc.Cluster;
 
 /**
  * How to verify.
  *
- * @param seed the same seed gives the same data
- * @param dataSets how many to generate; 0 chooses by the size of the query
- * @param cluster the database to compare in; null for generated data in an embedded one
  * @param decomposition how to make the script, when no rewrite is given
  */
-public record VerifyOptions(
-    long seed, int dataSets, @Nullable Cluster cluster, DecomposeOptions decomposition) {
-  public static final VerifyOptions DEFAULT = new VerifyOptions(1, 0, null, DecomposeOptions.DEFAULT);
+public record VerifyOptions(Data data, DecomposeOptions decomposition) {
+  public static final VerifyOptions DEFAULT = on(Generated.DEFAULT);
 
-  public VerifyOptions withSeed(long changed) {
-    return new VerifyOptions(changed, dataSets, cluster, decomposition);
+  /** What the two are run on. */
+  public sealed interface Data {}
+
+  /**
+   * Rows made up from the catalog and the queries, in an embedded database.
+   *
+   * @param seed the same seed gives the same data
+   * @param dataSets how many to try; 0 chooses by the size of the query
+   */
+  public record Generated(long seed, int dataSets) implements Data {
+    public static final Generated DEFAULT = new Generated(1, 0);
   }
 
-  public VerifyOptions withDataSets(int changed) {
-    return new VerifyOptions(seed, changed, cluster, decomposition);
-  }
+  /** The rows of some {@code INSERT ... VALUES} statements, in an embedded database. */
+  public record Given(Input inserts) implements Data {}
 
-  public VerifyOptions withCluster(@Nullable Cluster changed) {
-    return new VerifyOptions(seed, dataSets, changed, decomposition);
-  }
+  /** The tables of a Redshift or PostgreSQL server. */
+  public record Live(Cluster cluster) implements Data {}
 
-  public VerifyOptions withDecomposition(DecomposeOptions changed) {
-    return new VerifyOptions(seed, dataSets, cluster, changed);
+  public static VerifyOptions on(Data data) {
+    return new VerifyOptions(data, DecomposeOptions.DEFAULT);
   }
 }

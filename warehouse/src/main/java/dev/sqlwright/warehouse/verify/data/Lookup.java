@@ -1,10 +1,10 @@
 package dev.sqlwright.warehouse.verify.data;
 
-import dev.sqlwright.warehouse.verify.data.Term.Constant;
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
+import dev.sqlwright.warehouse.verify.data.Term.Constant;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

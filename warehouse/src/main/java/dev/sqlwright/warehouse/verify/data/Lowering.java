@@ -1,9 +1,9 @@
 package dev.sqlwright.warehouse.verify.data;
 
-import dev.sqlwright.warehouse.verify.data.Term.Constant;
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Comparison;
 import dev.sqlwright.bound.Expr;
+import dev.sqlwright.warehouse.verify.data.Term.Constant;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +16,8 @@ final class Lowering {
   private static final int MOST_CHOICES = 60;
 
   /** Gives constants their value, and everything else none. */
-  static final Lowering CONSTANTS = new Lowering(column -> Constant.OPAQUE, subquery -> Constant.OPAQUE);
+  static final Lowering CONSTANTS =
+      new Lowering(column -> Constant.OPAQUE, subquery -> Constant.OPAQUE);
 
   private final Function<Column, Term> columns;
   private final Function<Expr.Subquery, Term> subqueries;

@@ -57,6 +57,11 @@ public final class Schema {
     return schema;
   }
 
+  /** Adds the declared columns that no program reads, so that the tables suit any query. */
+  public void widen() {
+    shapes().forEach(Shape::widen);
+  }
+
   public List<Shape> shapes() {
     return byLastName.values().stream().flatMap(List::stream).toList();
   }

@@ -52,6 +52,17 @@ public final class Shape {
     return fields.get(indexOf(column));
   }
 
+  void widen() {
+    List<String> read = fields.stream().map(Field::name).toList();
+    Map<String, Field> before = new HashMap<>();
+    positions.forEach((name, position) -> before.put(name, fields.get(position)));
+    fields.clear();
+    positions.clear();
+    table.columns().forEach(column -> field(column.name()));
+    read.forEach(this::field);
+    before.forEach((name, field) -> fields.set(indexOf(name), field));
+  }
+
   long rows() {
     return Objects.requireNonNullElse(table.statistics().rows(), 0L);
   }

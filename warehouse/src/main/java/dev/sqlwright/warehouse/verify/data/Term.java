@@ -19,12 +19,11 @@ sealed interface Term {
   default void addCells(Collection<Cell> cells) {}
 
   record Constant(@Nullable Object value) implements Term {
-  static final Term NULL = new Constant(null);
+    static final Term NULL = new Constant(null);
 
-  /** Something that we cannot compute, such as a rank. A condition on it is left to luck. */
-  static final Term OPAQUE = new Constant(Evaluator.UNKNOWN);
-
-}
+    /** Something that we cannot compute, such as a rank. A condition on it is left to luck. */
+    static final Term OPAQUE = new Constant(Evaluator.UNKNOWN);
+  }
 
   /** An operator or function under its bound name, or "and", "case", "cast", "sum" and so on. */
   record Apply(String operator, List<Term> arguments, SqlType type, int size) implements Term {

@@ -1,6 +1,5 @@
 package dev.sqlwright.warehouse.verify.data;
 
-import dev.sqlwright.warehouse.verify.data.Term.Constant;
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Comparison;
 import dev.sqlwright.bound.Expr;
@@ -11,6 +10,7 @@ import dev.sqlwright.bound.Trees;
 import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.text.Span;
 import dev.sqlwright.warehouse.verify.data.Term.Cell;
+import dev.sqlwright.warehouse.verify.data.Term.Constant;
 import dev.sqlwright.warehouse.verify.script.Program;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 
-/** Translates aggregate and window functions. Those that ties can sway get the tie-breaking key. */
+/**
+ * Translates aggregate and window functions. Aggregates that ties can sway get the tie-breaking
+ * key.
+ */
 final class Aggregates {
   private static final Call.Modifiers NONE = new Call.Modifiers(false, List.of(), null, null);
   private static final Pattern IGNORE_NULLS = Pattern.compile("(?i)\\bignore\\s+nulls\\b");
@@ -29,7 +32,7 @@ final class Aggregates {
     String arguments = (modifiers.distinct() ? "DISTINCT " : "") + sql.list(call.arguments());
     String rest =
         (modifiers.filter() == null ? "" : " FILTER (WHERE " + sql.render(modifiers.filter()) + ")")
-            + (modifiers.over() == null ? "" : " OVER " + window(name, modifiers.over()));
+            + (modifiers.over() == null ? "" : " OVER " + window(modifiers.over()));
     String first = call.arguments().isEmpty() ? "" : sql.render(call.arguments().get(0));
     return switch (name) {
       case "count" -> "count(" + (arguments.isEmpty() ? "*" : arguments) + ")" + rest;
@@ -90,22 +93,17 @@ final class Aggregates {
     return keys.isEmpty() ? "" : " ORDER BY " + String.join(", ", keys);
   }
 
-  private String window(String function, Window window) {
+  private String window(Window window) {
     if (window.base() != null) {
       return sql.written(window).startsWith("(") || !sql.written(window).contains(" ")
           ? sql.render(window)
           : "(" + sql.render(window) + ")";
     }
     String frame = window.frame() == null ? "" : sql.render(window.frame());
-    boolean byRows = frame.regionMatches(true, 0, "rows", 0, 4);
-    boolean byPeers = frame.isEmpty() ? function.endsWith("_value") : !byRows;
-    List<String> keys = new ArrayList<>(window.orderBy().stream().map(sql::render).toList());
-    if (byRows || (Chance.countsRows(function) && !byPeers)) {
-      keys.add(Translator.TIE);
-    }
+
     return "("
         + (window.partitionBy().isEmpty() ? "" : "PARTITION BY " + sql.list(window.partitionBy()))
-        + (keys.isEmpty() ? "" : " ORDER BY " + String.join(", ", keys))
+        + (window.orderBy().isEmpty() ? "" : " ORDER BY " + sql.list(window.orderBy()))
         + " "
         + frame
         + ")";

@@ -36,6 +36,11 @@ record Answer(List<String> names, List<String> types, List<List<@Nullable Object
     return left;
   }
 
+  /** Whether the two hold the same rows, each as often, in any order. */
+  boolean hasRowsOf(Answer other) {
+    return rows.size() == other.rows.size() && minus(rows, other.rows).isEmpty();
+  }
+
   /** The part of a row that is compared exactly. */
   private static List<@Nullable Object> exactPart(List<@Nullable Object> row) {
     List<@Nullable Object> exact = new ArrayList<>(row);

@@ -39,6 +39,8 @@ public final class Sandbox implements AutoCloseable {
           "temp_directory = ''",
           "max_expression_depth = 20000",
           "GLOBAL TimeZone = 'UTC'",
+          // Groups then come in the order of their rows, so shuffled rows shuffle a window's ties.
+          "perfect_ht_threshold = 0",
           "integer_division = true",
           "default_null_order = 'nulls_last_on_asc_first_on_desc'",
           "allow_community_extensions = false",

@@ -4,25 +4,22 @@ import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
-import dev.sqlwright.catalog.SqlType;
-import dev.sqlwright.dialect.Dialect;
 import dev.sqlwright.warehouse.verify.Verification;
 import dev.sqlwright.warehouse.verify.Verification.Outcome;
 import dev.sqlwright.warehouse.verify.data.DataSets;
 import dev.sqlwright.warehouse.verify.data.Field;
 import dev.sqlwright.warehouse.verify.data.Promises;
 import dev.sqlwright.warehouse.verify.data.Row;
+import dev.sqlwright.warehouse.verify.data.Sample;
 import dev.sqlwright.warehouse.verify.data.Schema;
 import dev.sqlwright.warehouse.verify.data.Shape;
 import dev.sqlwright.warehouse.verify.data.Values;
 import dev.sqlwright.warehouse.verify.duckdb.Translator.Ending;
 import dev.sqlwright.warehouse.verify.script.Program;
-import dev.sqlwright.warehouse.verify.script.Signatures;
 import dev.sqlwright.warehouse.verify.script.Unverifiable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,39 +47,97 @@ public final class Search {
   private final Program original;
   private final Program rewrite;
   private final Schema schema;
-  private final DataSets dataSets;
+
   private final Map<Trial.Cause, Integer> doubts = new EnumMap<>(Trial.Cause.class);
   private final List<String> failures = new ArrayList<>();
   private int compared;
   private int withRows;
 
-  public Search(Sandbox sandbox, Program original, Program rewrite, Promises promises, long seed) {
+  public Search(Sandbox sandbox, Program original, Program rewrite) {
     this.sandbox = sandbox;
     this.original = original;
     this.rewrite = rewrite;
     schema = Schema.of(List.of(original, rewrite));
-    dataSets = new DataSets(schema, List.of(original, rewrite), promises, seed);
   }
 
-  /** Tries {@code count} data sets or, given 0, as many as suit the query. */
-  public Verification run(int count) {
-    return search(count).withDataSets(compared, withRows).withNotes(notes());
+  /** Tries {@code count} generated data sets or, given 0, as many as suit the query. */
+  public Verification onGenerated(Promises promises, long seed, int count) {
+    DataSets dataSets = new DataSets(schema, List.of(original, rewrite), promises, seed);
+    return search(dataSets, count).withDataSets(compared, withRows).withNotes(notes());
   }
 
-  private Verification search(int count) {
+  public Verification onSample(Sample sample) {
+    schema.widen();
+    return compareOn(sample.rows(schema)).withDataSets(compared, withRows).withNotes(notes());
+  }
+
+  private Verification compareOn(List<Row> rows) {
     Translation first = new Translation(original, sandbox.engine(), schema);
     Translation second = new Translation(rewrite, sandbox.engine(), schema);
-    Answer onNothing = describe(first, original, "original");
-    Answer other = describe(second, rewrite, "rewrite");
-    Set<Integer> approximate = new HashSet<>();
-    String mismatch = columnDifference(onNothing, other, approximate);
-    if (mismatch != null) {
-      return Verification.of(Outcome.DIFFERENT, mismatch);
+    Answer expected;
+    Answer actual;
+    try {
+      sandbox.load(schema, rows);
+      expected = runSomehow(first);
+    } catch (Sandbox.Failure failure) {
+      throw Unverifiable.failing("original", original, failure.words);
     }
-    Trial trial =
-        new Trial(sandbox, schema, original, first, second, onNothing.names().size(), approximate);
+    try {
+      actual = runSomehow(second);
+    } catch (Sandbox.Failure failure) {
+      if (!failure.isCausedByData()) {
+        throw Unverifiable.failing("rewrite", rewrite, failure.words);
+      }
+      actual = null;
+    }
+    Columns columns =
+        Columns.compare(original, expected, rewrite, actual == null ? expected : actual);
+    if (columns.difference() != null) {
+      return Verification.of(Outcome.DIFFERENT, columns.difference());
+    }
+    Trial trial = new Trial(sandbox, schema, original, first, second, columns);
     Verification found = null;
-    if (!Answer.inSameOrder(onNothing.rows(), other.rows())) {
+    // An order that happens to agree is not yet one that the rewrite asks for.
+    if (actual != null && original.order().isEmpty() && expected.hasRowsOf(actual)) {
+      compared++;
+      withRows += expected.rows().isEmpty() ? 0 : 1;
+    } else {
+      found = attempt(trial, rows, true, List.of());
+    }
+    return found == null ? conclude("the given data") : found;
+  }
+
+  /** DuckDB's optimizer can move a division to rows that, as written, it never meets. */
+  private Answer runSomehow(Translation side) throws Sandbox.Failure {
+    try {
+      return sandbox.run(side, Ending.AS_WRITTEN);
+    } catch (Sandbox.Failure failure) {
+      if (!failure.isCausedByData()) {
+        throw failure;
+      }
+    }
+    sandbox.optimize(false);
+    try {
+      return sandbox.run(side, Ending.AS_WRITTEN);
+    } finally {
+      sandbox.optimize(true);
+    }
+  }
+
+  private Verification search(DataSets dataSets, int count) {
+    Translation first = new Translation(original, sandbox.engine(), schema);
+    Translation second = new Translation(rewrite, sandbox.engine(), schema);
+    Answer described = describe(first, original, "original", dataSets);
+    Answer other = describe(second, rewrite, "rewrite", dataSets);
+    Columns columns = Columns.compare(original, described, rewrite, other);
+    if (columns.difference() != null) {
+      return Verification.of(Outcome.DIFFERENT, columns.difference());
+    }
+    Trial trial = new Trial(sandbox, schema, original, first, second, columns);
+    List<List<@Nullable Object>> onNothing =
+        schema.shapes().isEmpty() ? List.of() : described.rows();
+    Verification found = null;
+    if (!Answer.inSameOrder(described.rows(), other.rows())) {
       found = attempt(trial, List.of(), false, onNothing);
     }
     int usual = schema.shapes().isEmpty() ? 1 : Math.max(24, Math.min(400 / original.reads(), 160));
@@ -94,7 +149,9 @@ public final class Search {
     for (int i = 0; found == null && count == 0 && limit > 0 && i < (limit > 20 ? 1 : 6); i++) {
       found = attempt(trial, dataSets.large(i, (int) (limit * 3 / 2) + 8), i % 2 == 1, onNothing);
     }
-    return found == null ? conclude() : found;
+    return found == null
+        ? conclude(compared + " generated data set" + (compared == 1 ? "" : "s"))
+        : found;
   }
 
   private boolean goesOn(int done, int count, int usual) {
@@ -110,7 +167,7 @@ public final class Search {
   /**
    * Runs a side on empty tables or, if that divides by a count of nothing, on the first that work.
    */
-  private Answer describe(Translation side, Program program, String name) {
+  private Answer describe(Translation side, Program program, String name, DataSets dataSets) {
     for (int attempt = -1; ; attempt++) {
       try {
         sandbox.load(schema, attempt < 0 ? List.of() : dataSets.get(attempt));
@@ -124,50 +181,16 @@ public final class Search {
     }
   }
 
-  private @Nullable String columnDifference(Answer one, Answer other, Set<Integer> approximate) {
-    if (!original.knowsColumns() || one.names().size() != other.names().size()) {
-      String names = Signatures.columnDifference(one.names(), other.names(), Dialect.REDSHIFT);
-      if (names != null) {
-        return names;
-      }
-    }
-    for (int i = 0; i < one.types().size(); i++) {
-      String type = one.types().get(i);
-      String otherType = other.types().get(i);
-      if (type.equals(otherType)) {
-        continue;
-      }
-      // DuckDB divides decimals in floating point, so there only declared types can tell.
-      boolean fractions = Set.of("decimal", "double").containsAll(List.of(type, otherType));
-      SqlType.Kind kind = kindOf(original, i);
-      SqlType.Kind otherKind = kindOf(rewrite, i);
-      boolean unknown = kind == SqlType.Kind.UNKNOWN || otherKind == SqlType.Kind.UNKNOWN;
-      if (!fractions || (!unknown && kind != otherKind)) {
-        return Signatures.columnDifference(i, "(" + one.names().get(i) + ") is " + type, otherType);
-      }
-      approximate.add(i);
-    }
-    return null;
-  }
-
-  private static SqlType.Kind kindOf(Program program, int column) {
-    return program.knowsColumns()
-        ? program.query().columns().get(column).type().kind()
-        : SqlType.Kind.UNKNOWN;
-  }
-
   /** Returns the outcome if these rows settle it. */
   private @Nullable Verification attempt(
-      Trial trial, List<Row> rows, boolean descending, Answer onNothing) {
+      Trial trial, List<Row> rows, boolean descending, List<List<@Nullable Object>> onNothing) {
     Trial.Observation seen = trial.observe(rows, descending);
     if (seen instanceof Trial.Unusable unusable) {
       failures.add(unusable.why());
     } else if (seen instanceof Trial.Agreement agreement) {
       compared++;
       // A lone row of COUNT 0 and SUM NULL says no more than no row does.
-      List<List<@Nullable Object>> telling =
-          Answer.minus(
-              agreement.answer().rows(), schema.shapes().isEmpty() ? List.of() : onNothing.rows());
+      List<List<@Nullable Object>> telling = Answer.minus(agreement.answer().rows(), onNothing);
       withRows += telling.isEmpty() ? 0 : 1;
     } else {
       Predicate<List<Row>> differs =
@@ -179,10 +202,9 @@ public final class Search {
       if (cause == Trial.Cause.REWRITE
           && trial.observe(few, descending) instanceof Trial.Difference difference) {
         compared++;
-        return report(difference, few, onNothing.names());
+        return report(difference, few, trial.columns.names());
       }
-      if (Boolean.getBoolean("dbg")) System.err.println(cause+" "+few.stream().map(r->r.shape().table().name()+""+r.values()).toList());//DBG
- doubts.merge(cause, 1, Integer::sum);
+      doubts.merge(cause, 1, Integer::sum);
     }
     return null;
   }
@@ -247,7 +269,7 @@ public final class Search {
     return new Verification.Rows(name, columns, texts, rows.size());
   }
 
-  private Verification conclude() {
+  private Verification conclude(String data) {
     Optional<String> rewriteFailure =
         failures.stream().filter(why -> why.startsWith("the rewrite")).findFirst();
     String doubt = null;
@@ -260,10 +282,7 @@ public final class Search {
     } else if (compared == 0 && !failures.isEmpty()) {
       doubt = "On every data set " + failures.get(0);
     } else if (withRows == 0) {
-      doubt =
-          "The original found no rows in any of the "
-              + compared
-              + " data sets, so their agreement shows nothing.";
+      doubt = "The original finds no rows in " + data + ", so their agreement shows nothing.";
     } else if (!unreachedLimits(original).equals(unreachedLimits(rewrite))) {
       doubt = "Their LIMITs differ, and the data sets are too small to reach them.";
     }
@@ -272,12 +291,8 @@ public final class Search {
         : Verification.of(
             Outcome.SAME,
             "Names, types and rows agree on "
-                + compared
-                + " generated data set"
-                + (compared == 1 ? "" : "s")
-                + "; the original returned rows on "
-                + withRows
-                + ".");
+                + data
+                + (compared == 1 ? "." : "; the original returned rows on " + withRows + "."));
   }
 
   private List<String> notes() {

@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,29 +39,21 @@ final class Trial {
   private final Program program;
   private final Translation original;
   private final Translation rewrite;
-  private final int width;
-  private final Set<Integer> approximate;
+  final Columns columns;
 
-  /**
-   * Prepares to compare results of {@code width} columns.
-   *
-   * @param approximate the columns that only one side computes in floating point
-   */
   Trial(
       Sandbox sandbox,
       Schema schema,
       Program program,
       Translation original,
       Translation rewrite,
-      int width,
-      Set<Integer> approximate) {
+      Columns columns) {
     this.sandbox = sandbox;
     this.schema = schema;
     this.program = program;
     this.original = original;
     this.rewrite = rewrite;
-    this.width = width;
-    this.approximate = approximate;
+    this.columns = columns;
   }
 
   /**
@@ -94,7 +85,7 @@ final class Trial {
   }
 
   private Ending ending(boolean descending, boolean keepLimit) {
-    int keys = program.order().isEmpty() ? 0 : width;
+    int keys = program.order().isEmpty() ? 0 : columns.names().size();
     return new Ending(
         IntStream.rangeClosed(1, keys).mapToObj(i -> i + (descending ? " DESC" : "")).toList(),
         keepLimit);
@@ -102,7 +93,7 @@ final class Trial {
 
   private Answer run(Translation side, Ending ending) throws Sandbox.Failure {
     Answer answer = sandbox.run(side, ending);
-    for (int column : approximate) {
+    for (int column : columns.approximate()) {
       answer
           .rows()
           .forEach(
@@ -182,8 +173,7 @@ final class Trial {
         agreed |= observe(shuffled, descending) instanceof Agreement;
         Answer answer = run(original, ending(descending, true));
         first = first == null ? answer : first;
-        if (!Answer.minus(first.rows(), answer.rows()).isEmpty()
-            || first.rows().size() != answer.rows().size()
+        if (!first.hasRowsOf(answer)
             || (!program.order().isEmpty() && !Answer.inSameOrder(first.rows(), answer.rows()))) {
           return Cause.TIES_IN_ORIGINAL;
         }

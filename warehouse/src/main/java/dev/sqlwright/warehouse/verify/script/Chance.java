@@ -4,7 +4,6 @@ import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
-import dev.sqlwright.dialect.Dialect;
 import dev.sqlwright.dialect.FunctionTraits;
 import dev.sqlwright.dialect.Functions;
 import dev.sqlwright.facts.UniqueKeys;

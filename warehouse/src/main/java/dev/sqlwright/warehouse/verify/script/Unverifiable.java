@@ -17,13 +17,13 @@ public final class Unverifiable extends RuntimeException {
     this(reason, List.of());
   }
 
-  Unverifiable(String reason, List<Diagnostic> errors) {
+  public Unverifiable(String reason, List<Diagnostic> errors) {
     super(reason);
     this.reason = reason;
     this.errors = errors;
   }
 
-  static Unverifiable input(Span span, String message, @Nullable String help) {
+  public static Unverifiable input(Span span, String message, @Nullable String help) {
     return new Unverifiable("Nothing was run.", List.of(new Diagnostic(span, message, help)));
   }
 

@@ -1,0 +1,3 @@
+SELECT name
+FROM customers
+WHERE customer_id NOT IN (SELECT customer_id FROM orders);

@@ -1,0 +1,112 @@
+package dev.sqlwright.warehouse.verify.data;
+
+import dev.sqlwright.bind.BindOptions;
+import dev.sqlwright.bind.Binder;
+import dev.sqlwright.bound.BoundScript;
+import dev.sqlwright.bound.BoundStatement;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.Trees;
+import dev.sqlwright.bound.Write;
+import dev.sqlwright.catalog.Catalog;
+import dev.sqlwright.catalog.TableName;
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.text.Source;
+import dev.sqlwright.warehouse.verify.script.Unverifiable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Rows that the user gives as INSERT statements, in place of generated ones. */
+public final class Sample {
+  private static final int MOST_ROWS = 100_000;
+
+  private record Batch(TableName table, List<String> columns, List<List<Expr>> rows) {}
+
+  private final List<Batch> batches = new ArrayList<>();
+
+  /** Statements that insert nothing are passed over, so one file can be the catalog too. */
+  public Sample(Source source, Dialect dialect, Catalog catalog) {
+    BoundScript script = Binder.bind(source, dialect, catalog, BindOptions.CATALOG_VIEWS);
+    if (!script.errors().isEmpty()) {
+      throw new Unverifiable("The data could not be read.", script.errors());
+    }
+    int count = 0;
+    for (BoundStatement statement : script.statements()) {
+      for (Write write : statement.writes()) {
+        if (write.kind() == Write.Kind.INSERT) {
+          batches.add(batch(statement, write));
+          count += batches.get(batches.size() - 1).rows().size();
+        }
+      }
+      if (count > MOST_ROWS) {
+        throw Unverifiable.input(
+            statement.span(),
+            "the data has more than " + MOST_ROWS + " rows",
+            "for more, load a database and use --url");
+      }
+    }
+  }
+
+  private static Batch batch(BoundStatement statement, Write write) {
+    List<Relation> relations = Trees.all(statement);
+    if (relations.size() != 1 || !(relations.get(0) instanceof Relation.Values values)) {
+      throw Unverifiable.input(statement.span(), "data must be given as INSERT ... VALUES", null);
+    } else if (!statement.unresolved().isEmpty()) {
+      throw new Unverifiable("The data could not be read.", statement.unresolved());
+    }
+    boolean listed = statement.span().text().matches("(?is)[^(]*\\(.*?\\)\\s*VALUES\\b.*");
+    if (!listed && !write.target().columnsComplete()) {
+      throw Unverifiable.input(
+          write.span(),
+          "the columns of this table are unknown",
+          "list them after its name, or give a catalog");
+    }
+    List<String> columns = write.columns().stream().map(Write.Assignment::name).toList();
+    return new Batch(write.target().name(), columns, values.rows());
+  }
+
+  /** The rows of the schema's tables. A column that an INSERT leaves out is NULL. */
+  public List<Row> rows(Schema schema) {
+    List<Row> rows = new ArrayList<>();
+    for (Shape shape : schema.shapes()) {
+      for (Batch batch : batches) {
+        if (batch.table().matches(shape.table().name())) {
+          int[] positions = batch.columns().stream().mapToInt(shape::indexOf).toArray();
+          batch.rows().forEach(row -> rows.add(row(shape, positions, row)));
+        }
+      }
+    }
+    return rows;
+  }
+
+  private static Row row(Shape shape, int[] positions, List<Expr> written) {
+    List<@Nullable Object> values =
+        new ArrayList<>(Collections.nCopies(shape.fields().size(), null));
+    for (int i = 0; i < Math.min(positions.length, written.size()); i++) {
+      if (positions[i] >= 0) {
+        values.set(positions[i], value(written.get(i), shape.fields().get(positions[i])));
+      }
+    }
+    return new Row(shape, values);
+  }
+
+  private static @Nullable Object value(Expr written, Field field) {
+    Object value = Evaluator.value(Lowering.CONSTANTS.term(written));
+    if (value == null) {
+      return null;
+    } else if (value == Evaluator.UNKNOWN) {
+      throw Unverifiable.input(written.span(), "this value is not a constant", null);
+    } else if (Values.fit(value, field.type()) == null) {
+      throw Unverifiable.input(
+          written.span(),
+          "this value does not fit " + field.name() + " (" + field.type().name() + ")",
+          field.isGuessed()
+              ? "that type is inferred from the SQL; a catalog would give the real one"
+              : null);
+    }
+    // The database converts it, and keeps the digits that generated values never have.
+    return field.type().isText() ? Values.text(value).stripTrailing() : value;
+  }
+}
