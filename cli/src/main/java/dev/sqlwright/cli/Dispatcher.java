@@ -1,5 +1,6 @@
 package dev.sqlwright.cli;
 
+import dev.sqlwright.cli.frame.ArgumentParser;
 import dev.sqlwright.cli.frame.Arguments;
 import dev.sqlwright.cli.frame.Command;
 import dev.sqlwright.cli.frame.CommandLines;
@@ -53,7 +54,7 @@ final class Dispatcher {
     String name = takeCommandName(words);
     Command command = Objects.requireNonNull(Commands.create(name), name);
     Usage usage = command.usage();
-    Arguments arguments = CommandLines.parse(name, usage, words);
+    Arguments arguments = ArgumentParser.parse(name, usage, words);
     if (arguments.has(SharedOptions.HELP)) {
       return print(CommandLines.help(name, usage));
     }

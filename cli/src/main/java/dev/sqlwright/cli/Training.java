@@ -1,6 +1,13 @@
 package dev.sqlwright.cli;
 
 import dev.sqlwright.cli.io.Environment;
+import dev.sqlwright.api.Sqlwright;
+import java.io.File;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.util.Collections;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -19,7 +26,7 @@ public final class Training {
   private Training() {}
 
   /** The one argument is the folder of training files. */
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException, URISyntaxException, ClassNotFoundException {
     Environment.ofProcess();
     Environment silent =
         new Environment(
@@ -32,17 +39,9 @@ public final class Training {
     for (String command : COMMANDS) {
       for (String format : List.of("text", "json")) {
         List<String> words = new ArrayList<>(List.of(command, "--format", format));
-        Main.run(
-            with(
-                words,
-                "queries/report.sql",
-                "--catalog",
-                "schema.sql",
-                "--catalog",
-                "tables.csv",
-                "--catalog",
-                "tables.json"),
-            silent);
+        for (String query : List.of("queries/report.sql", "queries/sales.sql")) {
+          Main.run(with(words, query, "--catalog=schema.sql", "--catalog=tables.csv", "--catalog=tables.json"), silent);
+        }
         Main.run(with(words, "SELECT a FROM t WHERE b = 1", "--dialect", "bigquery"), silent);
         Main.run(with(words, "queries"), silent);
       }
@@ -50,7 +49,20 @@ public final class Training {
     Main.run(List.of("impact", "orders.amount", "queries"), silent);
     Main.run(List.of("lint", "--help"), silent);
     Main.run(List.of("--help"), silent);
+    loadAllBeside(Sqlwright.class);
     System.exit(0);
+  }
+
+  /** One class missing from the archive means opening its jar, so the rare ones go in too. */
+  private static void loadAllBeside(Class<?> known) throws IOException, URISyntaxException, ClassNotFoundException {
+    try (ZipFile jar = new ZipFile(new File(known.getProtectionDomain().getCodeSource().getLocation().toURI()))) {
+      for (ZipEntry entry : Collections.list(jar.entries())) {
+        String name = entry.getName();
+        if (name.endsWith(".class") && !name.endsWith("-info.class")) {
+          Class.forName(name.substring(0, name.lastIndexOf('.')).replace('/', '.'));
+        }
+      }
+    }
   }
 
   private static List<String> with(List<String> words, String... more) {

@@ -13,47 +13,9 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 
-/** Hands a {@link Usage} to picocli, for parsing, help and completion. */
+/** Hands a {@link Usage} to picocli, for help and completion. */
 public final class CommandLines {
   private CommandLines() {}
-
-  public static Arguments parse(String command, Usage usage, List<String> words) {
-    CommandLine line = new CommandLine(spec(command, usage));
-    line.setExpandAtFiles(false)
-        .setOverwrittenOptionsAllowed(true)
-        .setPosixClusteredShortOptionsAllowed(false);
-    // SQL text may open with "--", so unknown options are picked out below.
-    line.setUnmatchedOptionsArePositionalParams(true);
-    String help = "see sqlwright " + command + " --help";
-    CommandLine.ParseResult parsed;
-    try {
-      parsed = line.parseArgs(words.toArray(new String[0]));
-    } catch (CommandLine.ParameterException e) {
-      throw new Failure(String.valueOf(e.getMessage()), help);
-    }
-    Map<String, List<String>> values = new HashMap<>();
-    for (OptionSpec option : parsed.matchedOptions()) {
-      values.put(option.names()[0], option.originalStringValues());
-    }
-    List<String> operands = parsed.matchedPositionalValue(0, List.of());
-    for (String operand : operands) {
-      if (operand.length() > 1
-          && operand.startsWith("-")
-          && !words.contains("--")
-          && !SqlText.looksLikeSql(operand)) {
-        String name = operand.split("=", -1)[0];
-        throw new Failure(
-            "unknown option "
-                + name
-                + Nearest.hint(name, line.getCommandSpec().optionsMap().keySet()),
-            help);
-      }
-      if (usage.operands().isEmpty()) {
-        throw new Failure(command + " takes only options, not '" + operand + "'", help);
-      }
-    }
-    return new Arguments(values, operands);
-  }
 
   public static String help(String command, Usage usage) {
     CommandSpec spec = spec(command, usage);

@@ -23,7 +23,7 @@ public record Probe(List<Input> inputs, List<Problem> problems, String err) {
             new ByteArrayOutputStream(),
             err,
             "");
-    return new Invocation(usage, CommandLines.parse("probe", usage, List.of(args)), environment);
+    return new Invocation(usage, ArgumentParser.parse("probe", usage, List.of(args)), environment);
   }
 
   public static Probe read(Path folder, String... args) {
