@@ -1,19 +1,19 @@
 package dev.sqlwright.cli;
 
-import dev.sqlwright.cli.io.Environment;
 import dev.sqlwright.api.Sqlwright;
+import dev.sqlwright.cli.io.Environment;
 import java.io.File;
 import java.io.IOException;
-import java.net.URISyntaxException;
-import java.util.Collections;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 
 /**
  * Runs the usual commands once and prints nothing. The launcher has the JVM list the classes that
@@ -26,7 +26,8 @@ public final class Training {
   private Training() {}
 
   /** The one argument is the folder of training files. */
-  public static void main(String[] args) throws IOException, URISyntaxException, ClassNotFoundException {
+  public static void main(String[] args)
+      throws IOException, URISyntaxException, ClassNotFoundException {
     Environment.ofProcess();
     Environment silent =
         new Environment(
@@ -40,7 +41,14 @@ public final class Training {
       for (String format : List.of("text", "json")) {
         List<String> words = new ArrayList<>(List.of(command, "--format", format));
         for (String query : List.of("queries/report.sql", "queries/sales.sql")) {
-          Main.run(with(words, query, "--catalog=schema.sql", "--catalog=tables.csv", "--catalog=tables.json"), silent);
+          Main.run(
+              with(
+                  words,
+                  query,
+                  "--catalog=schema.sql",
+                  "--catalog=tables.csv",
+                  "--catalog=tables.json"),
+              silent);
         }
         Main.run(with(words, "SELECT a FROM t WHERE b = 1", "--dialect", "bigquery"), silent);
         Main.run(with(words, "queries"), silent);
@@ -54,8 +62,10 @@ public final class Training {
   }
 
   /** One class missing from the archive means opening its jar, so the rare ones go in too. */
-  private static void loadAllBeside(Class<?> known) throws IOException, URISyntaxException, ClassNotFoundException {
-    try (ZipFile jar = new ZipFile(new File(known.getProtectionDomain().getCodeSource().getLocation().toURI()))) {
+  private static void loadAllBeside(Class<?> known)
+      throws IOException, URISyntaxException, ClassNotFoundException {
+    try (ZipFile jar =
+        new ZipFile(new File(known.getProtectionDomain().getCodeSource().getLocation().toURI()))) {
       for (ZipEntry entry : Collections.list(jar.entries())) {
         String name = entry.getName();
         if (name.endsWith(".class") && !name.endsWith("-info.class")) {

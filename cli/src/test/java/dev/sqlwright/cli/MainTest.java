@@ -48,7 +48,12 @@ class MainTest {
       catalog ==> build, show or sql
       lint q.sql --dialet trino ==> unknown option --dialet; did you mean --dialect?
       lint q.sql --dialect bigqery ==> did you mean bigquery?
-      lint q.sql --dialect ==> --dialect
+      lint q.sql --dialect ==> --dialect needs a value
+      lint q.sql --config --json ==> --config needs a value
+      lint q.sql --json=no ==> --json takes no value
+      lint q.sql -x ==> unknown option -x
+      lint -- --json ==> --json: error: no such file
+      completion bash ==> takes only options
       lint q.sql --format html ==> here it takes text, json, sarif
       explain q.sql --json --html ==> choose one format
       lint q.sql --var x ==> NAME=VALUE
@@ -61,6 +66,14 @@ class MainTest {
     Cli.Run run = Cli.in(folder).file("q.sql", "SELECT 1").run(arguments.split(" ", -1));
     assertThat(run.err()).contains(message);
     assertThat(run.exit()).isEqualTo(2);
+  }
+
+  @Test
+  void sqlThatOpensWithACommentIsNotAnOption() {
+    Cli.Run run =
+        Cli.in(folder)
+            .run("lineage", "--note=1\nSELECT a FROM {{ t }}", "--var=t=x", "--format=json");
+    assertThat(run.json().get("reads").toString()).isEqualTo("[\"x\"]");
   }
 
   @Test

@@ -1,13 +1,8 @@
 package dev.sqlwright.cli.frame;
 
-import dev.sqlwright.cli.input.SqlText;
-import dev.sqlwright.cli.io.Failure;
-import dev.sqlwright.text.Nearest;
 import java.io.File;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;

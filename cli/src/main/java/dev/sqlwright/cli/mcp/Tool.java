@@ -33,7 +33,7 @@ final class Tool {
   private static final List<String> SHARED_OPTIONS = List.of("--dialect", "--var");
 
   /** Labels of options whose value is a number. */
-  private static final List<String> NUMERIC_LABELS = List.of("N", "ROWS", "MB", "DOLLARS", "DAYS");
+  private static final List<String> NUMERIC_LABELS = List.of("N", "MB", "DOLLARS", "SHARE");
 
   private final Tools.Entry entry;
   private final Command command;

@@ -7,6 +7,9 @@ import dev.sqlwright.api.explain.Explanation;
 import dev.sqlwright.api.joins.JoinReport;
 import dev.sqlwright.api.lineage.ImpactResult;
 import dev.sqlwright.api.lineage.LineageResult;
+import dev.sqlwright.api.lint.LintResult;
+import dev.sqlwright.api.partition.PartitionResult;
+import dev.sqlwright.api.scancost.CostResult;
 import java.util.List;
 
 /** The commands that an agent may call, and the options that it may give them. */
@@ -51,7 +54,27 @@ final class Tools {
               "impact",
               ImpactResult.class,
               List.of("--table-from-file-name"),
-              "List what depends on a table or a column, directly and downstream."));
+              "List what depends on a table or a column, directly and downstream."),
+          new Entry(
+              "lint",
+              LintResult.class,
+              List.of("--disable", "--partition", "--baseline"),
+              "Find SQL that gives wrong answers, or writes or scans a whole table. Each finding has help."),
+          new Entry(
+              "partitions",
+              PartitionResult.class,
+              List.of("--partition", "--pattern", "--max-days"),
+              "Check that each scan of a partitioned table reads a finite range. No violations is a pass; each message says how to repair the query."),
+          new Entry(
+              "cost",
+              CostResult.class,
+              List.of(
+                  "--pricing",
+                  "--price-per-tb",
+                  "--string-bytes",
+                  "--partition-selectivity",
+                  "--partition"),
+              "Estimate the bytes that SQL scans and their price in dollars, on BigQuery, Athena or Spectrum."));
 
   private Tools() {}
 }

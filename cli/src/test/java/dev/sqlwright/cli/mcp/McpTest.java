@@ -86,7 +86,16 @@ class McpTest {
             .at("/result/tools");
     assertThat(tools)
         .extracting(tool -> tool.get("name").asText())
-        .containsExactly("decompose", "assess", "joins", "explain", "lineage", "impact");
+        .containsExactly(
+            "decompose",
+            "assess",
+            "joins",
+            "explain",
+            "lineage",
+            "impact",
+            "lint",
+            "partitions",
+            "cost");
     for (JsonNode tool : tools) {
       assertThat(tool.at("/inputSchema/properties/sql/type").asText()).isEqualTo("string");
       assertThat(tool.at("/inputSchema/properties").has("url")).isFalse();
@@ -119,6 +128,21 @@ class McpTest {
           .as(answer.toString())
           .isEqualTo(command.json());
     }
+  }
+
+  @Test
+  void aViolationIsAResultAndItsRepairPasses() throws IOException {
+    String sql = "SELECT amount FROM orders WHERE ";
+    List<JsonNode> answers =
+        serve(
+            call("partitions", Map.of("sql", sql + "day >= '2024-01-01'")),
+            call("partitions", Map.of("sql", sql + "day = '2024-01-01'")));
+    assertThat(answers.get(0).at("/result/isError").asBoolean()).isFalse();
+    assertThat(answers)
+        .extracting(
+            answer ->
+                answer.at("/result/structuredContent/violations").findValuesAsText("violation"))
+        .containsExactly(List.of("NO_FINITE_RANGE"), List.of());
   }
 
   @Test
