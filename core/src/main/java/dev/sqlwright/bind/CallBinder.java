@@ -114,6 +114,9 @@ final class CallBinder {
           Expr.Subquery.Kind.ARRAY, null, null, subquery.query(), span, scope);
     }
     List<Expr> arguments = arguments(call, scope);
+    if (name.equals("array")) {
+      nameFieldsAlike(arguments);
+    }
     SqlType type =
         name.equals("struct")
             ? structType(call, arguments)
@@ -129,6 +132,18 @@ final class CallBinder {
       }
     }
     return new Expr.Call(name, arguments, type, span);
+  }
+
+  /** In {@code [STRUCT(a AS x), (b)]} the first element names the fields of all. */
+  private static void nameFieldsAlike(List<Expr> elements) {
+    SqlType first = elements.isEmpty() ? SqlType.UNKNOWN : elements.get(0).type();
+    for (int i = 1; i < elements.size() && Types.listsFields(first); i++) {
+      if (elements.get(i) instanceof Expr.Call row
+          && (row.name().equals("row") || row.name().equals("struct"))
+          && row.arguments().size() == first.fields().size()) {
+        elements.set(i, new Expr.Call(row.name(), row.arguments(), first, row.span()));
+      }
+    }
   }
 
   private static SqlType structType(Expression.Call call, List<Expr> arguments) {

@@ -177,6 +177,7 @@ final class ChangeBinder {
         verb,
         returning.isEmpty()
             ? null
-            : SelectBinder.project(returning, new From(rows, fields, span), scope, span));
+            : SelectBinder.returning(
+                returning, new From(rows, fields, span), scan, assignments.list(), scope));
   }
 }

@@ -1,5 +1,6 @@
 package dev.sqlwright.bind;
 
+import dev.sqlwright.bound.BoundStatement;
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Definition;
 import dev.sqlwright.bound.Expr;
@@ -38,6 +39,7 @@ final class Context {
   final List<Definition> definitions = new ArrayList<>();
   final List<Diagnostic> unresolved = new ArrayList<>();
   final List<Write> writes = new ArrayList<>();
+  final List<BoundStatement.RenamedColumn> renamedColumns = new ArrayList<>(0);
   final Views views = new Views(this);
 
   /** The first parts of the qualified table names met so far, in lower case. */
@@ -56,6 +58,9 @@ final class Context {
 
   /** The outputs that are a bare literal, whose type a set operation may decide. */
   final Map<Column, Expr> literals = new HashMap<>();
+
+  /** In the steps of a pipe, the table aliases under which the outputs of a star were read. */
+  @Nullable Map<Column, List<String>> pipedAliases;
 
   /** Whether the query being bound locks the rows that it reads. */
   boolean locking;

@@ -106,6 +106,7 @@ final class ExpressionBinder {
       Scope scope) {
     List<Expr> operands = operand == null ? List.of() : bind(rowFields(operand), scope);
     Scope boundary = Scope.boundary(scope.context, scope);
+    boundary.givesValue = true;
     Query query = QueryBinder.bind(node, boundary);
     SqlType type =
         switch (kind) {

@@ -1,5 +1,6 @@
 package dev.sqlwright.bind;
 
+import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.TableReference;
@@ -9,8 +10,12 @@ import dev.sqlwright.syntax.tree.Alias;
 import dev.sqlwright.syntax.tree.FromItem;
 import dev.sqlwright.syntax.tree.Identifier;
 import dev.sqlwright.text.Span;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Binds the items of a FROM clause and makes their names visible. */
 final class FromBinder {
@@ -119,11 +124,16 @@ final class FromBinder {
     }
     for (Scope at = scope; at != null; at = at.parent) {
       for (Input input : at.inputsNamed(first.lower())) {
-        if (!input.rests.isEmpty() || !input.named(parts.get(1).lower()).isEmpty()) {
+        // "sales JOIN sales.regions ON ..." is a table and a schema of one name.
+        if (scope.joinedOnCondition == item
+            && !input.tables.isEmpty()
+            && !context.has(Capability.ROW_VALUES)) {
+          return false;
+        } else if (!input.rests.isEmpty() || !input.named(parts.get(1).lower()).isEmpty()) {
           return true;
         }
       }
-      if (at.elements.contains(first.lower())) {
+      if (at.elements.containsKey(first.lower())) {
         return true;
       }
     }
@@ -149,15 +159,28 @@ final class FromBinder {
   private static From piped(FromItem.Piped item, Scope scope) {
     Context context = scope.context;
     Scope boundary = Scope.boundary(context, scope.parent);
-    Query query = QueryBinder.bind(item.query(), boundary);
-    List<String> names = new ArrayList<>();
-    for (Identifier qualifier : item.qualifiers()) {
-      names.add(qualifier.lower());
+    if (context.pipedAliases == null) {
+      context.pipedAliases = new HashMap<>();
     }
+    Map<Column, List<String>> aliases = context.pipedAliases;
+    Query query = QueryBinder.bind(item.query(), boundary);
+    List<Field> fields = Field.of(query.columns(), context);
+    Map<List<String>, List<Field>> byAlias = new LinkedHashMap<>();
+    for (Field field : fields) {
+      List<String> names =
+          item.qualifiers().isEmpty() ? List.of() : aliases.getOrDefault(field.column(), List.of());
+      byAlias.computeIfAbsent(names, none -> new ArrayList<>()).add(field);
+    }
+    byAlias.forEach(
+        (names, own) -> {
+          Input input = new Input(names, own);
+          // The merged keys of a USING are still reached through either alias.
+          input.anyQualifier = names.isEmpty() && !item.qualifiers().isEmpty();
+          scope.add(input);
+        });
     Relation derived =
         new Relation.Derived(null, List.of(), query, boundary.outerColumns(), context.span(item));
-    Input input = new Input(names, Field.of(query.columns(), context));
-    return From.of(derived, input, scope, derived.span());
+    return new From(derived, new ArrayDeque<>(fields), derived.span());
   }
 
   private static From aliased(FromItem.Aliased item, Scope scope) {

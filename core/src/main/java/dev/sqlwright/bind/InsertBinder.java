@@ -82,8 +82,8 @@ final class InsertBinder {
         branches = List.of(onConflict(written, assignments, table, scope));
       }
       if (returns) {
-        From all = new From(rows, stored.fields(), stored.span());
-        returned = SelectBinder.project(insert.returning(), all, scope, insert.span());
+        From all = new From(rows, stored.fields(), insert.span());
+        returned = SelectBinder.returning(insert.returning(), all, scan, assignments.list(), scope);
       }
     }
     Expr condition = branches.isEmpty() ? null : branches.get(0).condition();

@@ -7,6 +7,7 @@ import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Relation.Join;
 import dev.sqlwright.bound.SelectList;
+import dev.sqlwright.syntax.tree.Expression;
 import dev.sqlwright.syntax.tree.FromItem;
 import dev.sqlwright.syntax.tree.Identifier;
 import dev.sqlwright.text.Span;
@@ -46,6 +47,10 @@ final class JoinBinder {
   private From bind() {
     From left = FromBinder.bind(node.left(), scope);
     rightStart = scope.inputs.size();
+    boolean conditional =
+        node.using() != null
+            || (node.on() != null && !(node.on().expression() instanceof Expression.Literal));
+    scope.joinedOnCondition = conditional ? node.right() : null;
     From right = FromBinder.bind(node.right(), scope);
 
     int firstVisible = scope.firstVisible;

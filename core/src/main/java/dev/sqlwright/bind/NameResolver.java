@@ -413,8 +413,13 @@ final class NameResolver {
 
   private Expr unknown(List<Identifier> parts) {
     Identifier name = parts.get(parts.size() - 1);
+    String first = parts.get(0).lower();
+    boolean ofTrigger =
+        parts.size() > 1
+            && (first.equals("new") || first.equals("old"))
+            && context.has(Capability.RETURNING);
     for (Scope at = scope; at != null; at = at.parent) {
-      if (at.variables) {
+      if (at.variables || ofTrigger) {
         return new Expr.Parameter(span.text(), span);
       }
     }

@@ -234,7 +234,17 @@ final class Reshapes {
     Span span = context.span(item);
     Relation rows =
         new Relation.Reshape(operation, input.relation(), kept, outputs, conditions, span);
-    if (alias != null) {
+    List<String> listed = alias == null ? List.of() : context.labels(alias.columns());
+    if (alias != null
+        && listed.size() >= outputs.size()
+        && kept.stream().anyMatch(Column::isRest)
+        && !listed.isEmpty()) {
+      // The list names every column, so its end is known though a star hides its beginning.
+      List<Column> columns = fields.stream().map(Field::column).toList();
+      Input named =
+          new Input(List.of(alias.name().lower()), Positions.match(listed, columns, context));
+      return From.of(rows, named, outer, span);
+    } else if (alias != null) {
       return From.of(rows, Input.aliased(alias, null, fields, context), outer, span);
     }
     List<String> names = new ArrayList<>();

@@ -2,6 +2,7 @@ package dev.sqlwright.bind;
 
 import dev.sqlwright.bind.ScriptState.Found;
 import dev.sqlwright.bind.StatementBinder.Outcome;
+import dev.sqlwright.bound.BoundStatement;
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Definition;
 import dev.sqlwright.bound.Expr;
@@ -169,6 +170,13 @@ final class SchemaChanges {
         copy(Write.Kind.INSERT, read(append.table()), found.table(), found.temporary(), span);
       } else if (action instanceof Alteration.SwapWith swap) {
         swap(alter.name(), found, swap.table());
+      } else if (action instanceof Alteration.RenameColumn rename) {
+        context.renamedColumns.add(
+            new BoundStatement.RenamedColumn(
+                found.table(),
+                found.temporary(),
+                context.label(rename.from()),
+                context.label(rename.to())));
       }
     }
     if (!context.writes.isEmpty()) {

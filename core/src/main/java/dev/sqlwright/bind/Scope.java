@@ -1,6 +1,7 @@
 package dev.sqlwright.bind;
 
 import dev.sqlwright.bound.Column;
+import dev.sqlwright.syntax.tree.FromItem;
 import dev.sqlwright.syntax.tree.Identifier;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,11 +32,17 @@ final class Scope {
   /** On the edge of a CTE's body: that CTE. */
   @Nullable Cte defining;
 
-  /** The aliases of unnested elements, from which a path in FROM may start. */
-  final List<String> elements = new ArrayList<>(0);
+  /** Unnested elements by alias, each with the rest column for its fields if it may have some. */
+  final Map<String, @Nullable Field> elements = new HashMap<>(0);
 
   /** Set once the FROM clause is bound. */
   @Nullable Selection selection;
+
+  /** The FROM item that is joined on a condition, while it is bound. */
+  @Nullable FromItem joinedOnCondition;
+
+  /** On the edge of a subquery that is a value, and not a table. */
+  boolean givesValue;
 
   /** Whether a name that nothing owns is a variable, as in the expressions of a script. */
   boolean variables;

@@ -201,7 +201,6 @@ final class ScriptState {
 
   void useDatabase(@Nullable String name) {
     database = name;
-    searchPath = List.of();
   }
 
   /** This state as a catalog, for what the catalog's own DDL reader looks up. */

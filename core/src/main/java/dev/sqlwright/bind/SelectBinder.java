@@ -6,6 +6,7 @@ import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.SortKey;
+import dev.sqlwright.bound.Write;
 import dev.sqlwright.syntax.tree.Condition;
 import dev.sqlwright.syntax.tree.Expression;
 import dev.sqlwright.syntax.tree.FromItem;
@@ -19,7 +20,9 @@ import dev.sqlwright.text.Span;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Binds one SELECT to its stack of operators. */
@@ -42,14 +45,45 @@ final class SelectBinder {
     return new SelectBinder(select, around).bind();
   }
 
-  /** A select list over rows that are already in scope: RETURNING. */
-  static Query project(List<SelectItem> list, From rows, Scope scope, Span span) {
+  /**
+   * RETURNING: a select list over rows that are in scope, in which the target has its new values.
+   */
+  static Query returning(
+      List<SelectItem> list,
+      From rows,
+      Relation.Scan target,
+      List<Write.Assignment> written,
+      Scope scope) {
+    Span span = rows.span();
     Selection selection = new Selection(scope, List.of());
     SelectItems items = new SelectItems(list, rows.fields(), scope, selection);
     for (Slot slot : selection.slots) {
       selection.force(slot);
     }
-    return new Query(items.project(rows.relation(), span), items.columns(), span);
+    Relation.Project project = items.project(rows.relation(), span);
+    for (Column column : items.columns()) {
+      for (Write.Assignment assignment : column.isRest() ? written : List.<Write.Assignment>of()) {
+        scope.context.opening(column).find(assignment.name());
+      }
+    }
+    Map<Column, Expr> values = new HashMap<>();
+    for (Write.Assignment assignment : written) {
+      List<Expr> all = assignment.values();
+      for (Column column : target.columns()) {
+        if (column.name().equalsIgnoreCase(assignment.name())) {
+          values.put(
+              column,
+              all.size() == 1 ? all.get(0) : new Expr.Call("either", all, column.type(), span));
+        }
+      }
+    }
+    project
+        .outputs()
+        .replaceAll(
+            output ->
+                new Relation.Computed(
+                    output.column(), Selection.substitute(output.value(), values)));
+    return new Query(project, items.columns(), span);
   }
 
   private Query bind() {
@@ -65,8 +99,11 @@ final class SelectBinder {
       from.add(bound);
       fields.addAll(bound.fields());
     }
+    if (!scope.elements.isEmpty()) {
+      ScalarElements.mark(select, scope);
+    }
     Column level = select.hierarchy().isEmpty() ? null : Reshapes.addLevel(scope);
-    SelectItems items = new SelectItems(select.items(), fields, scope, selection);
+    SelectItems items = new SelectItems(items(), fields, scope, selection);
     scope.selection = selection;
 
     GroupBy groupBy = select.groupBy();
@@ -90,6 +127,25 @@ final class SelectBinder {
     Query query = new Query(aboveWhere(rows, sets, items), items.columns(), span);
     context.plusMarks = outerMarks;
     return query;
+  }
+
+  /** As a table, {@code SELECT AS VALUE s} has the fields of {@code s} for columns. */
+  private List<SelectItem> items() {
+    SelectItem only = select.asValue() && select.items().size() == 1 ? select.items().get(0) : null;
+    if (only == null || only.alias() != null || only.expression() instanceof Expression.Star) {
+      return select.items();
+    }
+    for (Scope at = scope; at != null; at = at.parent) {
+      if (at.givesValue) {
+        return select.items();
+      } else if (at.outerColumns != null) {
+        break;
+      }
+    }
+    Expression fields =
+        new Expression.Star(
+            only.expression(), List.of(), List.of(), List.of(), null, only.start(), only.end());
+    return List.of(new SelectItem(fields, null, List.of(), only.start(), only.end()));
   }
 
   private Relation aboveWhere(Relation input, List<List<Column>> sets, SelectItems items) {

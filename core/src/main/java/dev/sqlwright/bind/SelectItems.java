@@ -54,9 +54,12 @@ final class SelectItems {
           name != null
               ? context.label(name)
               : OutputNames.invent(value, slots.size(), unnamed++, context);
-      slots.add(new Slot(label, i, value, item.alias() != null));
-      for (Identifier more : item.moreAliases()) {
-        slots.add(new Slot(context.label(more), i, value, true));
+      int width = item.moreAliases().size() + 1;
+      slots.add(new Slot(label, i, share(value, 0, width), item.alias() != null));
+      for (int at = 1; at < width; at++) {
+        slots.add(
+            new Slot(
+                context.label(item.moreAliases().get(at - 1)), i, share(value, at, width), true));
       }
     }
     for (int i = slots.size() - 1; i >= 0; i--) {
@@ -65,6 +68,19 @@ final class SelectItems {
         beforeFirstRest = i;
       }
     }
+  }
+
+  /** What one of the several outputs of a generator reads. */
+  private static Expression share(Expression value, int at, int width) {
+    return width > 1 && value instanceof Expression.Call call && call.name().equals("stack")
+        ? new Expression.Call(
+            call.name(),
+            false,
+            TableFunctions.stacked(call.arguments(), at, width),
+            null,
+            call.start(),
+            call.end())
+        : value;
   }
 
   private void open(Slot slot) {
@@ -161,6 +177,9 @@ final class SelectItems {
               ? new Expr.ColumnRef(slot.key, slot.value().span())
               : grouping.rewrite(slot.value());
       outputs.add(new Relation.Computed(slot.column(), value));
+      if (context.pipedAliases != null) {
+        context.pipedAliases.put(slot.column(), slot.qualifiers);
+      }
     }
     for (Relation.Computed extra : hidden) {
       outputs.add(new Relation.Computed(extra.column(), grouping.rewrite(extra.value())));

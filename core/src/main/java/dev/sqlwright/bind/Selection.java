@@ -258,7 +258,7 @@ final class Selection {
     return slot.inlined;
   }
 
-  private static Expr substitute(Expr expr, Map<Column, Expr> values) {
+  static Expr substitute(Expr expr, Map<Column, Expr> values) {
     if (expr instanceof Expr.ColumnRef ref) {
       return values.getOrDefault(ref.column(), expr);
     }

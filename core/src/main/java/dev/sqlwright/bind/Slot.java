@@ -25,6 +25,10 @@ final class Slot {
   Stars.@Nullable Behind behind;
 
   boolean doubtful;
+
+  /** For a column of a star: the names of the FROM item that it is from. */
+  List<String> qualifiers = List.of();
+
   @Nullable Expr value;
   @Nullable Column column;
 

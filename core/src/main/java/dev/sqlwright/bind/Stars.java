@@ -120,6 +120,7 @@ final class Stars {
     }
     scope.reach(owner, field.columns);
     Slot slot = add(field.name, field.read(span));
+    slot.qualifiers = owner.inputs.get(field.place).names;
     Opening opening = field.opening;
     if (opening != null) {
       slot.doubtful = opening.doubtful;

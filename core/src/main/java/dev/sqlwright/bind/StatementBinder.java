@@ -54,7 +54,8 @@ final class StatementBinder {
         context.definitions,
         context.unresolved,
         context.columnCount(),
-        routine);
+        routine,
+        context.renamedColumns);
   }
 
   /** The rows that a data-modifying CTE returns. */
@@ -150,8 +151,14 @@ final class StatementBinder {
     }
     if (use.kind() == Statement.Use.Kind.DATABASE) {
       context.state.useDatabase(names.isEmpty() ? null : names.get(0).table());
+      context.state.useSchemas(List.of());
     } else {
       context.state.useSchemas(names);
+      if (use.kind() == Statement.Use.Kind.SCHEMA
+          && !names.isEmpty()
+          && names.get(0).parts().size() == 2) {
+        context.state.useDatabase(names.get(0).parts().get(0));
+      }
     }
   }
 

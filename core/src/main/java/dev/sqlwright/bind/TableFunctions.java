@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Binds what makes rows in FROM without being a table: UNNEST, FLATTEN, paths and files. */
@@ -101,24 +102,72 @@ final class TableFunctions {
     }
     boolean renamesAll = context.has(Capability.HIVE_QUERIES) && !names.isEmpty();
     int count = renamesAll ? names.size() : Math.max(names.size(), defaults.size());
-    // UNNEST(a, b) gives one column for each array, unless some hold maps or rows.
-    boolean paired = unnests && count - (ordinality ? 1 : 0) == arguments.size();
+    List<Expr> zipped = zipped(count - (ordinality ? 1 : 0));
     if (open) {
-      addRest(false);
+      addRest(false, name -> arguments);
     }
     for (int i = 0; i < count; i++) {
       String name = i < names.size() ? names.get(i) : fold(defaults.get(i));
-      if (paired && i < arguments.size()) {
-        add(name, Types.element(arguments.get(i).type()), List.of(arguments.get(i)));
+      if (i < zipped.size()) {
+        add(
+            name,
+            zipped.size() == arguments.size()
+                ? Types.element(zipped.get(i).type())
+                : SqlType.UNKNOWN,
+            List.of(zipped.get(i)));
       } else {
-        add(name, SqlType.UNKNOWN, arguments);
+        add(
+            name,
+            SqlType.UNKNOWN,
+            function.equals("stack") ? stacked(arguments, i, count) : arguments);
       }
+    }
+    if (names.isEmpty()
+        && function.contains("explode")
+        && defaults.contains("col")
+        && !arguments.isEmpty()
+        && arguments.get(0).type().kind() != SqlType.Kind.ARRAY) {
+      // It may be a map.
+      add("key", SqlType.UNKNOWN, arguments).inStar = false;
+      add("value", SqlType.UNKNOWN, arguments).inStar = false;
     }
     if (names.isEmpty() && alias != null && defaults.equals(List.of("value"))) {
       Field whole = Field.of(context.label(alias.name()), outputs.get(0).column());
       whole.inStar = false;
       fields.add(whole);
     }
+  }
+
+  /**
+   * For UNNEST(a, b), the argument behind each of {@code count} columns; empty if that is unknown.
+   */
+  private List<Expr> zipped(int count) {
+    if (!function.equals("unnest")
+        && !function.equals("unpivot")
+        && !function.equals("rows from")) {
+      return List.of();
+    } else if (count == arguments.size()) {
+      return arguments;
+    }
+    List<Expr> behind = new ArrayList<>(count);
+    for (Expr argument : arguments) {
+      SqlType element = Types.element(argument.type());
+      int width =
+          argument.type().kind() == SqlType.Kind.MAP
+              ? 2
+              : Types.listsFields(element) ? element.fields().size() : 1;
+      behind.addAll(Collections.nCopies(width, argument));
+    }
+    return behind.size() == count ? behind : List.of();
+  }
+
+  /** The arguments of {@code stack(n, ...)} that fill one of its {@code width} columns. */
+  static <T> List<T> stacked(List<T> arguments, int column, int width) {
+    List<T> own = new ArrayList<>();
+    for (int i = 1 + column; i < arguments.size(); i += width) {
+      own.add(arguments.get(i));
+    }
+    return own;
   }
 
   private String fold(String name) {
@@ -128,6 +177,7 @@ final class TableFunctions {
   /** Empty when the function's columns are not known. */
   private List<String> defaultNames() {
     SqlType first = arguments.isEmpty() ? SqlType.UNKNOWN : arguments.get(0).type();
+    boolean isMap = first.kind() == SqlType.Kind.MAP;
     return switch (function) {
       case "flatten" -> List.of("seq", "key", "path", "index", "value", "this");
       case "split_to_table", "strtok_split_to_table" -> List.of("seq", "index", "value");
@@ -138,12 +188,12 @@ final class TableFunctions {
           "json_array_elements_text",
           "jsonb_array_elements_text" ->
           List.of("value");
-      case "explode", "explode_outer" ->
-          switch (first.kind()) {
-            case MAP -> List.of("key", "value");
-            case ARRAY -> List.of("col");
-            default -> List.of();
-          };
+      case "explode", "explode_outer" -> isMap ? List.of("key", "value") : List.of("col");
+      case "posexplode", "posexplode_outer" ->
+          isMap ? List.of("pos", "key", "value") : List.of("pos", "col");
+      case "inline", "inline_outer" ->
+          Types.element(first).fields().stream().map(SqlType.Field::name).toList();
+      case "range" -> List.of("id");
       case "unnest" ->
           context.has(Capability.FUNCTION_OUTPUT_NAMES)
               ? Collections.nCopies(arguments.size(), scalarName())
@@ -172,7 +222,7 @@ final class TableFunctions {
     SqlType type = arguments.isEmpty() ? SqlType.UNKNOWN : Types.element(arguments.get(0).type());
     Field element = add(name == null ? "f0_" : context.label(name), type, arguments);
     element.element = true;
-    scope.elements.add(element.key);
+    scope.elements.put(element.key, null);
     if (!context.has(Capability.ROW_VALUES)) {
       return;
     }
@@ -180,13 +230,23 @@ final class TableFunctions {
       element.inStar = false;
       for (SqlType.Field field : type.fields()) {
         if (!Context.key(field.name()).equals(element.key)) {
-          add(field.name(), field.type(), arguments);
+          add(field.name(), field.type(), fieldOfElement(field.name()));
         }
       }
     } else if (Types.mayHaveFields(type) && !holdsLiterals()) {
       element.inStar = name != null;
-      addRest(name != null).inStar = name == null;
+      Field rest = addRest(name != null, this::fieldOfElement);
+      rest.inStar = name == null;
+      scope.elements.put(element.key, rest);
     }
+  }
+
+  private List<Expr> fieldOfElement(String name) {
+    if (arguments.size() != 1) {
+      return arguments;
+    }
+    Span span = arguments.get(0).span();
+    return List.of(NameResolver.field(arguments.get(0), Context.key(name), span, span));
   }
 
   private boolean holdsLiterals() {
@@ -209,9 +269,10 @@ final class TableFunctions {
     return column;
   }
 
-  private Field addRest(boolean doubtful) {
+  private Field addRest(boolean doubtful, Function<String, List<Expr>> sources) {
     Column rest =
-        context.rest(new Opening(doubtful, name -> output(name, SqlType.UNKNOWN, arguments)));
+        context.rest(
+            new Opening(doubtful, name -> output(name, SqlType.UNKNOWN, sources.apply(name))));
     outputs.add(new Relation.Generated(rest, arguments));
     Field field = Field.of(rest, context);
     fields.add(field);

@@ -1,5 +1,6 @@
 package dev.sqlwright.bound;
 
+import dev.sqlwright.catalog.Table;
 import dev.sqlwright.catalog.TableName;
 import dev.sqlwright.text.Diagnostic;
 import dev.sqlwright.text.Span;
@@ -28,7 +29,11 @@ public record BoundStatement(
     List<Definition> definitions,
     List<Diagnostic> unresolved,
     int columnCount,
-    @Nullable TableName routine) {
+    @Nullable TableName routine,
+    List<RenamedColumn> renamedColumns) {
+
+  /** What ALTER TABLE ... RENAME COLUMN does. It moves no rows, and so is no {@link Write}. */
+  public record RenamedColumn(Table table, boolean temporary, String from, String to) {}
 
   public enum Kind {
     /** Returns rows. */

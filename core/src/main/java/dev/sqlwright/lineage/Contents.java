@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,7 +40,7 @@ final class Contents {
   }
 
   /** A table's contents after one write, on top of those before it in the same file. */
-  private static final class Version {
+  static final class Version {
     final Placed write;
     final @Nullable Version before;
     final boolean fresh;
@@ -59,11 +58,11 @@ final class Contents {
   static final class Placed {
     final Flow flow;
     private final int file;
-    private final Map<TableNode, Version> seen;
+    final Map<TableNode, Version> seen;
     private @Nullable Map<String, Output> byName;
     private @Nullable Set<ColumnName> rows;
 
-    private Placed(Flow flow, int file, Map<TableNode, Version> seen) {
+    Placed(Flow flow, int file, Map<TableNode, Version> seen) {
       this.flow = flow;
       this.file = file;
       this.seen = seen;
@@ -79,8 +78,6 @@ final class Contents {
       return byName.get(key);
     }
   }
-
-  private static final Flow GONE = new Flow(null, Effect.CLEAR, List.of(), List.of(), List.of());
 
   private final Map<TableNode, List<Version>> leftByFiles = new HashMap<>();
   private final IdentityHashMap<Flow, Placed> placed = new IdentityHashMap<>();
@@ -100,48 +97,13 @@ final class Contents {
   }
 
   private void replay(int file, List<Step> steps) {
-    Map<TableNode, Version> current = new LinkedHashMap<>();
-    for (Step step : steps) {
-      Map<TableNode, Version> seen = current.isEmpty() ? Map.of() : snapshot(step, current);
-      for (Flow flow : step.flows()) {
-        Placed write = new Placed(flow, file, seen);
-        placed.put(flow, write);
-        TableRef target = flow.target();
-        Effect effect = flow.effect();
-        if (effect == Effect.MOVE) {
-          Placed gone = new Placed(GONE, file, Map.of());
-          current.put(flow.reads().get(0).node(), new Version(gone, null, true));
-        }
-        if (target != null && effect != Effect.NONE) {
-          boolean empties =
-              effect == Effect.REPLACE || effect == Effect.MOVE || effect == Effect.CLEAR;
-          current.put(target.node(), new Version(write, current.get(target.node()), empties));
-        }
-      }
-    }
-    for (Map.Entry<TableNode, Version> left : current.entrySet()) {
-      leftByFiles.computeIfAbsent(left.getKey(), none -> new ArrayList<>(1)).add(left.getValue());
-    }
-  }
-
-  private static Map<TableNode, Version> snapshot(Step step, Map<TableNode, Version> current) {
-    List<TableRef> named = new ArrayList<>();
-    for (Step.Read read : step.reads()) {
-      named.add(read.table());
-    }
-    for (Flow flow : step.flows()) {
-      if (flow.target() != null) {
-        named.add(flow.target());
-      }
-    }
-    Map<TableNode, Version> seen = new HashMap<>();
-    for (TableRef table : named) {
-      Version version = current.get(table.node());
-      if (version != null) {
-        seen.put(table.node(), version);
-      }
-    }
-    return seen;
+    Replay replay = new Replay(file, placed);
+    steps.forEach(replay::run);
+    replay
+        .left()
+        .forEach(
+            (table, version) ->
+                leftByFiles.computeIfAbsent(table, none -> new ArrayList<>(1)).add(version));
   }
 
   Placed placed(Flow flow) {
@@ -223,7 +185,7 @@ final class Contents {
     if (flow.effect() == Effect.LOAD) {
       origin.sources.add(ref.name());
     } else if (addWritten(version.write, ref, key, origin)) {
-      origin.explained |= flow.effect() != Effect.CHANGE;
+      origin.explained |= flow.effect() != Effect.CHANGE || version.fresh;
     }
     version.columns.put(key, origin);
     return origin;

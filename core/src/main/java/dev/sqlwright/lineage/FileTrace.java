@@ -1,6 +1,7 @@
 package dev.sqlwright.lineage;
 
 import dev.sqlwright.api.Problem;
+import dev.sqlwright.api.lineage.ColumnLineage.Derivation;
 import dev.sqlwright.bind.BindOptions;
 import dev.sqlwright.bind.Binder;
 import dev.sqlwright.bound.BoundStatement;
@@ -123,6 +124,9 @@ final class FileTrace {
           statement.writes().size() == 1 ? readTables : refs(footprint.reads(write));
       flows.add(flow(write, statement, own, tracer));
     }
+    for (BoundStatement.RenamedColumn renamed : statement.renamedColumns()) {
+      flows.add(renaming(renamed));
+    }
     Query query = statement.query();
     if (query != null && (flows.isEmpty() || statement.verb().equals("SELECT"))) {
       flows.add(result(query, readTables, tracer));
@@ -134,6 +138,17 @@ final class FileTrace {
       noteLifetime(write);
     }
     gaps.addAll(Problem.of(statement.unresolved()));
+    for (Relation relation : footprint.relations()) {
+      if (relation instanceof Relation.Generate rows && hidesTables(rows)) {
+        gaps.add(
+            Problem.of(
+                new Diagnostic(
+                    rows.span(),
+                    "the rows of "
+                        + rows.function()
+                        + "() come from SQL that lineage does not follow")));
+      }
+    }
     int line = statement.span().position().line();
     steps.add(
         new Step(
@@ -145,6 +160,15 @@ final class FileTrace {
             mentions,
             statement.routine(),
             hiddenSql(statement)));
+  }
+
+  /** A user's table function, or one that runs a query given as text. */
+  private static boolean hidesTables(Relation.Generate rows) {
+    String name = rows.function();
+    return switch (name) {
+      case "external_query", "dblink", "crosstab", "result_scan" -> true;
+      default -> name.contains(".") && !name.matches("(ml|ai|pg_catalog|information_schema)\\..*");
+    };
   }
 
   private static @Nullable Problem hiddenSql(BoundStatement statement) {
@@ -174,6 +198,14 @@ final class FileTrace {
         tracer.rows(write.rows(), write.conditions()));
   }
 
+  private Flow renaming(BoundStatement.RenamedColumn renamed) {
+    TableRef table = ref(renamed.table(), renamed.temporary());
+    List<Step.Ref> old = List.of(new Step.Ref(table, renamed.from()));
+    Output output =
+        new Output(shown(renamed.to()), old, List.of(), List.of(), Derivation.COPY, false, false);
+    return new Flow(table, Effect.APPEND, List.of(), List.of(output), List.of());
+  }
+
   private static Effect effect(Write write, BoundStatement statement, boolean readsNothing) {
     Effect adds = readsNothing && !write.temporary() ? Effect.LOAD : Effect.APPEND;
     return switch (write.kind()) {
@@ -184,7 +216,7 @@ final class FileTrace {
       case DELETE -> write.rows() == write.targetScan() ? Effect.CLEAR : Effect.CHANGE;
       case CREATE_TABLE, CREATE_VIEW ->
           !write.columns().isEmpty()
-              ? Effect.REPLACE
+              ? (statement.verb().equals("CREATE VIEW") ? Effect.VIEW : Effect.REPLACE)
               : write.temporary() ? Effect.CLEAR : Effect.NONE;
       case RENAME -> statement.writes().size() == 1 ? Effect.MOVE : Effect.REPLACE;
       case LOAD -> Effect.LOAD;

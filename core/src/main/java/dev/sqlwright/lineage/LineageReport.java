@@ -51,7 +51,8 @@ final class LineageReport {
     List<TableRole> roles = new ArrayList<>();
     List<Edge> edges = new ArrayList<>();
     for (TableNode table : tables) {
-      if (table.read) {
+      // A temp table may bear the name of the table that it hides.
+      if (table.read && (reads.isEmpty() || !reads.get(reads.size() - 1).equals(table.name))) {
         reads.add(table.name);
       }
       Role role = table.role();

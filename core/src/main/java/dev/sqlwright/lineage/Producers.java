@@ -74,7 +74,9 @@ final class Producers {
     } else if (relation instanceof Relation.SetOperation operation) {
       addMerged(operation);
     } else if (relation instanceof Relation.Generate generate) {
-      addGenerated(generate.outputs(), generate.function().equals("unnest"));
+      addGenerated(
+          generate.outputs(),
+          generate.function().equals("unnest") || generate.function().startsWith("explode"));
     } else if (relation instanceof Relation.Reshape reshape) {
       addGenerated(reshape.outputs(), false);
     } else if (relation instanceof Relation.Values values) {
@@ -92,6 +94,14 @@ final class Producers {
   }
 
   private void addCall(Column column, String function, List<Expr> values) {
+    if (function.equals("count")
+        && values.size() == 1
+        && values.get(0) instanceof Expr.Call row
+        && row.span().text().endsWith("*")) {
+      // COUNT(t.*) reads no value, as COUNT(*) does not.
+      byColumn[column.id()] = new Evaluated(List.of(), ColumnLineage.Derivation.AGGREGATE, false);
+      return;
+    }
     boolean keepsFields =
         switch (function) {
           case "array_agg", "collect_list", "any_value", "first_value", "last_value" -> true;

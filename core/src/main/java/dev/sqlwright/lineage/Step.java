@@ -78,6 +78,8 @@ record Step(
     /** Nothing: it is a query, or only declares the table. */
     NONE,
     REPLACE,
+    /** As REPLACE, but it reads its tables anew each time that it is read. */
+    VIEW,
     /** As REPLACE, and the table it read is gone. */
     MOVE,
     APPEND,
@@ -86,6 +88,10 @@ record Step(
     /** Updates or deletes some of them. */
     CHANGE,
     CLEAR;
+
+    boolean empties() {
+      return this == REPLACE || this == VIEW || this == MOVE || this == CLEAR;
+    }
 
     boolean bringsData() {
       return this != NONE && this != CLEAR;

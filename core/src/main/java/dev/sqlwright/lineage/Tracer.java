@@ -219,6 +219,13 @@ final class Tracer {
       field(ref.column(), name, use, possible);
     } else if (value instanceof Expr.Call call && isBuilt(call)) {
       builtField(call, name, use, possible);
+    } else if (value instanceof Expr.Cast cast
+        && cast.value() instanceof Expr.Call row
+        && row.name().equals("row")) {
+      field(
+          new Expr.Call(row.name(), row.arguments(), cast.type(), row.span()), name, use, possible);
+    } else if (value instanceof Expr.Call call && keyedValue(call, name) != null) {
+      expr(Objects.requireNonNull(keyedValue(call, name)), use, possible);
     } else if (value instanceof Expr.Call call && passesFieldsOn(call)) {
       List<Expr> arguments = call.arguments();
       int holders = call.name().equals("array") ? arguments.size() : 1;
@@ -237,6 +244,19 @@ final class Tracer {
   private static boolean isBuilt(Expr.Call call) {
     return (call.name().equals("row") || call.name().equals("struct"))
         && call.type().fields().size() == call.arguments().size();
+  }
+
+  /** The value after a key, as in {@code named_struct('x', a, 'y', b)}. */
+  private static @Nullable Expr keyedValue(Expr.Call call, String name) {
+    if (call.name().equals("named_struct") || call.name().equals("object_construct")) {
+      for (int i = 0; i + 1 < call.arguments().size(); i += 2) {
+        if (call.arguments().get(i) instanceof Expr.Literal key
+            && key.value().equalsIgnoreCase(name)) {
+          return call.arguments().get(i + 1);
+        }
+      }
+    }
+    return null;
   }
 
   private static boolean passesFieldsOn(Expr.Call call) {

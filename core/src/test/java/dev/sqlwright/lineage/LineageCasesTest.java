@@ -21,7 +21,8 @@ import org.junit.jupiter.api.TestFactory;
 class LineageCasesTest {
   @TestFactory
   Stream<DynamicTest> cases() {
-    return Stream.of("statements", "conventions")
+    return Stream.of(
+            "statements", "redshift", "bigquery", "postgres", "snowflake", "trino", "spark")
         .flatMap(file -> Golden.read("/lineage/" + file + ".txt").stream())
         .map(golden -> DynamicTest.dynamicTest(golden.name(), () -> check(golden)));
   }

@@ -1,0 +1,111 @@
+package dev.sqlwright.lineage;
+
+import dev.sqlwright.lineage.Contents.Placed;
+import dev.sqlwright.lineage.Contents.Version;
+import dev.sqlwright.lineage.Step.Effect;
+import dev.sqlwright.lineage.Step.Flow;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Goes through one file in order, noting for each statement what the tables then hold. */
+final class Replay {
+  private static final Flow GONE = new Flow(null, Effect.CLEAR, List.of(), List.of(), List.of());
+
+  private final int file;
+  private final IdentityHashMap<Flow, Placed> placed;
+  private final Map<TableNode, Version> current = new LinkedHashMap<>();
+
+  /** For each table, the views of this file that read it. */
+  private final Map<TableNode, List<TableNode>> views = new HashMap<>();
+
+  /** Views whose tables have been written since they were last read. */
+  private final Set<TableNode> stale = new HashSet<>();
+
+  Replay(int file, IdentityHashMap<Flow, Placed> placed) {
+    this.file = file;
+    this.placed = placed;
+  }
+
+  void run(Step step) {
+    // All the writes of one statement see the tables as they were before it.
+    Map<TableNode, Version> seen = current.isEmpty() ? Map.of() : seenBy(step);
+    for (Flow flow : step.flows()) {
+      Placed write = new Placed(flow, file, seen);
+      placed.put(flow, write);
+      TableRef target = flow.target();
+      if (flow.effect() == Effect.MOVE) {
+        Placed gone = new Placed(GONE, file, Map.of());
+        current.put(flow.reads().get(0).node(), new Version(gone, null, true));
+      }
+      if (target != null && flow.effect() != Effect.NONE) {
+        write(target.node(), write);
+      }
+    }
+  }
+
+  /** What the file leaves in each table that it writes. */
+  Map<TableNode, Version> left() {
+    for (TableNode view : List.copyOf(stale)) {
+      refresh(view);
+    }
+    return current;
+  }
+
+  private void write(TableNode table, Placed write) {
+    Effect effect = write.flow.effect();
+    current.put(table, new Version(write, current.get(table), effect.empties()));
+    stale.remove(table);
+    if (effect.bringsData()) {
+      outdateViewsOf(table);
+    }
+    for (TableRef read : effect == Effect.VIEW ? write.flow.reads() : List.<TableRef>of()) {
+      views.computeIfAbsent(read.node(), none -> new ArrayList<>()).add(table);
+    }
+  }
+
+  private void outdateViewsOf(TableNode table) {
+    for (TableNode view : views.getOrDefault(table, List.of())) {
+      if (stale.add(view)) {
+        outdateViewsOf(view);
+      }
+    }
+  }
+
+  private void refresh(TableNode view) {
+    Version old = current.get(view);
+    if (stale.remove(view) && old != null && old.write.flow.effect() == Effect.VIEW) {
+      Map<TableNode, Version> seen = new HashMap<>();
+      for (TableRef read : old.write.flow.reads()) {
+        see(read, seen);
+      }
+      current.put(view, new Version(new Placed(old.write.flow, file, seen), null, true));
+    }
+  }
+
+  private Map<TableNode, Version> seenBy(Step step) {
+    Map<TableNode, Version> seen = new HashMap<>();
+    for (Step.Read read : step.reads()) {
+      see(read.table(), seen);
+    }
+    for (Flow write : step.flows()) {
+      if (write.target() != null) {
+        see(write.target(), seen);
+      }
+    }
+    return seen;
+  }
+
+  private void see(TableRef table, Map<TableNode, Version> seen) {
+    refresh(table.node());
+    Version version = current.get(table.node());
+    if (version != null) {
+      seen.put(table.node(), version);
+    }
+  }
+}
