@@ -31,7 +31,7 @@ public final class ConfigurationReader {
   private ConfigurationReader() {}
 
   public static Configuration read(Path file, String name) {
-    String text = TextFiles.readUtf8(file, name);
+    String text = TextFiles.readUtf8(file, name).replace("\r\n", "\n").replace('\r', '\n');
     Section top =
         new Section(Source.of(name, text), Documents.read(new TomlFactory(), name, text))
             .allow(

@@ -135,13 +135,11 @@ final class Section {
   }
 
   @Nullable Double number(String key, double most) {
-    Object value = values.get(key);
-    if (value == null) {
+    if (!values.containsKey(key)) {
       return null;
     }
-    if (value instanceof Number number
-        && number.doubleValue() >= 0
-        && number.doubleValue() <= most) {
+    BigDecimal number = decimal(key);
+    if (number != null && number.signum() >= 0 && number.doubleValue() <= most) {
       return number.doubleValue();
     }
     throw mustBe(
@@ -149,17 +147,24 @@ final class Section {
   }
 
   long wholeNumber(String key, long least) {
+    BigDecimal number = decimal(key);
     try {
-      if (values.get(key) instanceof Number number) {
-        long whole = new BigDecimal(number.toString()).longValueExact();
-        if (whole >= least) {
-          return whole;
-        }
+      if (number != null && number.longValueExact() >= least) {
+        return number.longValueExact();
       }
-    } catch (ArithmeticException | NumberFormatException e) {
+    } catch (ArithmeticException e) {
       throw mustBe(key, "a whole number");
     }
     throw mustBe(key, "a whole number, " + least + " or more");
+  }
+
+  /** Null unless the value is a number, in quotes or not. */
+  private @Nullable BigDecimal decimal(String key) {
+    try {
+      return new BigDecimal(String.valueOf(values.get(key)).strip().replace("_", ""));
+    } catch (NumberFormatException e) {
+      return null;
+    }
   }
 
   @Nullable Integer count(String key) {

@@ -11,8 +11,13 @@ public final class SqlText {
           "select ",
           "select*",
           "select(",
+          "select'",
+          "select\"",
           "with ",
           "(select",
+          "( select",
+          "((",
+          "(with ",
           "-- ",
           "/* ",
           "/*+",
@@ -22,6 +27,15 @@ public final class SqlText {
           "truncate ",
           "call ");
 
+  /** Words that open a statement of three words or more, but may as well open a file's name. */
+  private static final List<String> VERBS =
+      List.of(
+          "insert", "update", "delete", "merge", "create", "alter", "drop", "copy", "unload",
+          "explain", "from", "values", "grant", "revoke", "set", "refresh", "vacuum", "analyze",
+          "comment", "declare", "export", "load", "cache");
+
+  private static final List<String> EXTENSIONS = List.of(".sql", ".txt", ".ddl", ".hql", ".j2");
+
   private SqlText() {}
 
   public static boolean looksLikeSql(String argument) {
@@ -29,18 +43,18 @@ public final class SqlText {
     if (text.indexOf('\n') >= 0 || text.endsWith(";")) {
       return true;
     }
-    if (text.endsWith(".sql") && !text.startsWith("select *")) {
-      return false;
-    }
+    boolean opensLikeSql = false;
     for (String opening : OPENINGS) {
-      if (text.startsWith(opening)) {
-        return true;
-      }
+      opensLikeSql |= text.startsWith(opening);
     }
-    boolean likePath = text.indexOf('/') >= 0 || text.indexOf('\\') >= 0;
     boolean likeCode = text.indexOf('\'') >= 0 || text.indexOf('=') >= 0 || text.contains(" from ");
-    return !text.startsWith("-")
-        && new StringTokenizer(text).countTokens() >= 3
-        && (likeCode || !likePath);
+    if (EXTENSIONS.contains(text.substring(Math.max(0, text.lastIndexOf('.'))))) {
+      return opensLikeSql && likeCode;
+    }
+    StringTokenizer words = new StringTokenizer(text);
+    return opensLikeSql
+        || (!text.startsWith("-")
+            && words.countTokens() >= 3
+            && (likeCode || VERBS.contains(words.nextToken())));
   }
 }

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads JSON, TOML or YAML as maps and lists, without the start-up cost of an object mapper. */
 public final class Documents {
+  private static final char NO_BREAK_SPACE = 0xA0;
+  private static final int LONGEST_EXCERPT = 120;
+
   private Documents() {}
 
   /** The top-level entries of {@code text}, in order. Entries whose value is null are left out. */
@@ -22,9 +25,15 @@ public final class Documents {
       return parser.nextToken() == null ? Map.of() : map(value(parser));
     } catch (JsonProcessingException e) {
       int line = e.getLocation() == null ? 0 : Math.max(0, e.getLocation().getLineNr());
-      throw new Failure(
-          Problem.at(
-              name, line, "not valid " + format.getFormatName() + ": " + e.getOriginalMessage()));
+      String message = "not valid " + format.getFormatName() + ": " + e.getOriginalMessage();
+      String written = line == 0 ? "" : text.lines().skip(line - 1L).findFirst().orElse("");
+      String help =
+          written.indexOf(NO_BREAK_SPACE) < 0
+              ? null
+              : "this line holds a no-break space; retype it as a plain one";
+      String excerpt =
+          written.isBlank() || written.length() > LONGEST_EXCERPT ? null : line + " | " + written;
+      throw new Failure(new Problem(name, line, 0, message, help, excerpt));
     } catch (IOException e) {
       throw TextFiles.cannotRead(name, e);
     }

@@ -77,7 +77,7 @@ public final class Printer {
   /** A script, page or diagram: exact in a file or a pipe, and with a closing line break. */
   public Printer document(String text) {
     write(terminal ? harmless(text) : text);
-    return text.endsWith("\n") ? this : line();
+    return text.isEmpty() || text.endsWith("\n") ? this : line();
   }
 
   /** Any record as JSON, with {@code moreErrors} put before its own {@code errors}. */

@@ -129,15 +129,15 @@ public final class TextFiles {
 
   private static String decode(byte[] bytes, String name, Charset charset) {
     String text = new String(bytes, charset);
-    if (text.indexOf(0xFFFD) >= 0 && !isValid(bytes, charset)) {
-      throw unreadable(name, text, text.indexOf(0xFFFD), "not valid " + charset.name() + " text");
-    }
     if (text.indexOf(0) >= 0) {
       throw unreadable(
           name,
           text,
           text.indexOf(0),
           "holds a zero byte, so it is binary or not " + charset.name() + " text");
+    }
+    if (text.indexOf(0xFFFD) >= 0 && !isValid(bytes, charset)) {
+      throw unreadable(name, text, text.indexOf(0xFFFD), "not valid " + charset.name() + " text");
     }
     return !text.isEmpty() && text.charAt(0) == 0xFEFF ? text.substring(1) : text;
   }

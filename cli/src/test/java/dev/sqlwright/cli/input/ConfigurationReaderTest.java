@@ -80,7 +80,7 @@ class ConfigurationReaderTest {
     Configuration read =
         read(
             ".sqlucent.toml",
-            "\uFEFF[cost]\r\nrequire_partition_filter = false\r\nstring_bytes = 20\r\npartition_selectivity = 0.1\r\nprice_per_tb = 5\r\n[cost.table_rows]\r\norders = 80_000_000_000\r\nitems = 1e9");
+            "\uFEFF[cost]\r\nrequire_partition_filter = false\rstring_bytes = '20'\r\npartition_selectivity = 0.1\r\nprice_per_tb = 5\r\n[cost.table_rows]\r\norders = 80_000_000_000\r\nitems = 1e9");
     assertThat(read.settings().cost())
         .isEqualTo(
             new CostSettings(
@@ -95,6 +95,16 @@ class ConfigurationReaderTest {
                     1_000_000_000L)));
   }
 
+  @Test
+  void pointsOutASpaceThatOnlyLooksLikeOne() {
+    Problem problem =
+        catchThrowableOfType(
+                Failure.class, () -> read(".sqlwright.toml", "# pasted\ndialect\u00A0= 'trino'"))
+            .problem();
+    assertThat(problem.excerpt()).startsWith("2 | dialect");
+    assertThat(problem.help()).contains("no-break space");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiterString = " ==> ",
@@ -104,7 +114,7 @@ class ConfigurationReaderTest {
       dialekt = 'x' ==> 1 ==> unknown key dialekt; did you mean dialect?
       [cost]|price_per_gb = 1 ==> 2 ==> unknown key cost.price_per_gb; did you mean price_per_tb?
       [[partitions]]|table = 'a'|column = 'b'|[[partitions]]|table = 'c' ==> 4 ==> partitions.column is missing
-      [[partitions]]|table = 'a'|column = 'b'|max_days = '30' ==> 4 ==> must be a whole number
+      [[partitions]]|table = 'a'|column = 'b'|max_days = 'a month' ==> 4 ==> must be a whole number
       [rules.severity]|select-star = 'huge' ==> 2 ==> must be low, medium or high
       [cost]|partition_selectivity = 10 ==> 2 ==> from 0 to 1
       dialect = 'oracle' ==> 1 ==> must be redshift, bigquery

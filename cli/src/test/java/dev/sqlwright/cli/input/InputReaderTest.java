@@ -40,6 +40,10 @@ class InputReaderTest {
         "select all.sql",
         "my old query.sql",
         "set up",
+        "my old query",
+        "Q1 sales report.txt",
+        "sales from march.txt",
+        "update the orders.sql",
         "reports/2024 q1 final",
         "report (1)",
         "update"
@@ -59,6 +63,8 @@ class InputReaderTest {
         "VACUUM;",
         "UPDATE t SET a = b/2",
         "SELEC a FROM t",
+        "DROP TABLE t",
+        "SELECT a FROM logs.sql",
         "/* x */ select 1"
       })
   void sqlTextIsRecognised(String sql) {
