@@ -112,7 +112,7 @@ final class Candidates {
   /** A stage repeats the CTEs that it reads in one list, where names from two levels could meet. */
   private static boolean hasShadowing(Subject subject) {
     Set<String> names = new HashSet<>();
-    Set<Span> clauses = Trees.identitySet();
+    Set<Span> clauses = new HashSet<>();
     boolean repeated = false;
     for (Definition definition : subject.facts.statement().definitions()) {
       if (definition.clause() != null) {

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -235,7 +236,7 @@ final class Rewriter {
 
   /** The CTEs of each WITH clause, in the order written. */
   private Collection<List<Definition>> clauses() {
-    IdentityHashMap<Span, List<Definition>> clauses = new IdentityHashMap<>();
+    Map<Span, List<Definition>> clauses = new LinkedHashMap<>();
     for (Definition definition : subject.facts.statement().definitions()) {
       if (definition.clause() != null) {
         clauses.computeIfAbsent(definition.clause(), c -> new ArrayList<>()).add(definition);
