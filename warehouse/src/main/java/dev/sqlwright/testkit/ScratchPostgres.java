@@ -7,6 +7,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -36,12 +37,24 @@ public final class ScratchPostgres implements AutoCloseable {
   private final Path programs;
   private final Path folder;
   private final int port;
-  private final String password = UUID.randomUUID().toString();
+  private final boolean kept;
+  private final String password;
   private int databases;
 
-  private ScratchPostgres(Path programs) throws IOException {
+  private ScratchPostgres(Path programs, @Nullable Path keptFolder) throws IOException {
     this.programs = programs;
-    folder = Files.createTempDirectory("sqlwright-postgres");
+    kept = keptFolder != null;
+    folder =
+        keptFolder == null
+            ? Files.createTempDirectory("sqlwright-postgres")
+            : Files.createDirectories(
+                keptFolder.toAbsolutePath(),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    Path passwordFile = folder.resolve("password");
+    if (!Files.exists(passwordFile)) {
+      Files.writeString(passwordFile, UUID.randomUUID().toString());
+    }
+    password = Files.readString(passwordFile);
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
     }
@@ -62,22 +75,29 @@ public final class ScratchPostgres implements AutoCloseable {
 
   /** Starts a server with further settings, such as {@code work_mem = '256MB'}. */
   public static ScratchPostgres start(String... settings) {
+    return start(null, List.of(settings));
+  }
+
+  /** With a folder, the server's databases stay there when it is closed, for the next start. */
+  public static ScratchPostgres start(@Nullable Path keptFolder, List<String> settings) {
     Path programs = findPrograms();
     if (programs == null) {
       throw new IllegalStateException("PostgreSQL is not installed: initdb was not found");
     }
     try {
-      ScratchPostgres server = new ScratchPostgres(programs);
+      ScratchPostgres server = new ScratchPostgres(programs, keptFolder);
+      if (!Files.exists(server.folder.resolve("data"))) {
+        server.initialise();
+      }
+      server.launch(settings);
       Runtime.getRuntime().addShutdownHook(new Thread(server::close));
-      server.initialise(settings);
       return server;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private void initialise(String... settings) throws IOException {
-    Files.writeString(folder.resolve("password"), password);
+  private void initialise() throws IOException {
     if (AS_ROOT) {
       run(List.of("chown", "-R", "nobody", folder.toString()));
     }
@@ -94,6 +114,9 @@ public final class ScratchPostgres implements AutoCloseable {
         "UTF8",
         "--locale=C",
         "--no-sync");
+  }
+
+  private void launch(List<String> settings) throws IOException {
     List<String> lines =
         new ArrayList<>(
             List.of(
@@ -103,7 +126,7 @@ public final class ScratchPostgres implements AutoCloseable {
                 "fsync = off",
                 "jit = off",
                 "timezone = 'UTC'"));
-    lines.addAll(List.of(settings));
+    lines.addAll(settings);
     Files.write(folder.resolve("data/postgresql.auto.conf"), lines);
     runProgram("pg_ctl", "-D", "data", "-l", "server.log", "-w", "start");
   }
@@ -144,7 +167,10 @@ public final class ScratchPostgres implements AutoCloseable {
     }
     try {
       if (Files.exists(folder.resolve("data/postmaster.pid"))) {
-        runProgram("pg_ctl", "-D", "data", "-m", "immediate", "-w", "stop");
+        runProgram("pg_ctl", "-D", "data", "-m", kept ? "fast" : "immediate", "-w", "stop");
+      }
+      if (kept) {
+        return;
       }
       try (Stream<Path> files = Files.walk(folder)) {
         for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
