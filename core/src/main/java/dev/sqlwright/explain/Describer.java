@@ -1,5 +1,11 @@
 package dev.sqlwright.explain;
 
+import static dev.sqlwright.explain.Conditions.wholeNumber;
+import java.util.function.Function;
+import java.util.Objects;
+import java.util.LinkedHashSet;
+import java.util.HashMap;
+import java.util.Map;
 import static dev.sqlwright.api.explain.Sentence.Topic.COMBINE;
 import static dev.sqlwright.api.explain.Sentence.Topic.COMPUTE;
 import static dev.sqlwright.api.explain.Sentence.Topic.DISTINCT;
@@ -24,7 +30,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells the clauses of a step as sentences, in the order in which they take effect. */
 final class Describer {
-  private final Words words;
+  /** The longest meaning that fits in brackets behind a grouping key. */
+ private static final int SHORT_GLOSS = 50;
+
+private final Words words;
   private final Names names;
   private final UniqueKeys keys;
 
@@ -74,7 +83,7 @@ final class Describer {
       new FromClause(this, values, relation).describe(List.of(), out);
     } else if (relation instanceof Relation.Filter filter && isFrom(filter.input())) {
       FromClause from = new FromClause(this, values, filter.input());
-      filter(from.describe(Exprs.conjuncts(filter.condition()), out), false, values, out);
+      new Filters(words, names, values).describe(from.describe(Conditions.factored(filter.condition()), out), false, out);
     } else if (relation instanceof Relation.SetOperation operation) {
       combine(operation, out);
     } else if (relation instanceof Relation.Unary unary) {
@@ -92,9 +101,9 @@ final class Describer {
   private void clause(Relation.Unary clause, Values values, List<Sentence> out) {
     if (clause instanceof Relation.Filter filter) {
       boolean groups = filter.clause() == Relation.Filter.Clause.HAVING;
-      filter(Exprs.conjuncts(filter.condition()), groups, values, out);
+      new Filters(words, names, values).describe(Conditions.factored(filter.condition()), groups, out);
     } else if (clause instanceof Relation.Aggregate aggregate) {
-      out.add(group(aggregate, values));
+      group(aggregate, values, out);
     } else if (clause instanceof Relation.Window window) {
       rank(window, values, out);
     } else if (clause instanceof Relation.Project project) {
@@ -106,134 +115,77 @@ final class Describer {
     } else if (clause instanceof Relation.Limit limit) {
       limit(limit, values, out);
     } else if (clause instanceof Relation.Reshape reshape) {
-      out.add(reshape(reshape));
+      out.add(reshape(reshape, values));
     }
   }
 
-  private void filter(List<Expr> all, boolean groups, Values values, List<Sentence> out) {
-    List<Expr> terms = new ArrayList<>();
-    for (Expr term : all) {
-      String leading = leadingRows(term);
-      if (leading != null) {
-        out.add(words.sentence(FILTER, Phrase.KEEPS_ONLY, leading));
-      } else if (!isAlwaysTrue(term)) {
-        terms.add(term);
-      }
-    }
-    if (terms.isEmpty()) {
-      return;
-    }
-    boolean any = terms.size() == 1 && terms.get(0) instanceof Expr.Or;
-    List<Expr> listed = any ? Exprs.disjuncts(terms.get(0)) : terms;
-    List<String> texts = words.cut(listed, values.conditions()::of, Phrase.AND_MORE);
-    if (Words.fitInLine(texts)) {
-      String condition = values.conditions().of(Exprs.and(terms, terms.get(0).span()));
-      out.add(words.sentence(FILTER, groups ? Phrase.KEEPS_GROUPS : Phrase.KEEPS_ROWS, condition));
-    } else if (any) {
-      out.add(
-          words.bullets(FILTER, groups ? Phrase.KEEPS_GROUPS_ANY : Phrase.KEEPS_ROWS_ANY, texts));
-    } else {
-      out.add(
-          words.bullets(FILTER, groups ? Phrase.KEEPS_GROUPS_ALL : Phrase.KEEPS_ROWS_ALL, texts));
-    }
-  }
-
-  /** The "1 = 1" that generated SQL starts its WHERE with. */
-  private static boolean isAlwaysTrue(Expr term) {
-    if (term instanceof Expr.Compare compare && compare.operator() == Comparison.EQUAL) {
-      return wholeNumber(compare.left()) >= 0
-          && wholeNumber(compare.left()) == wholeNumber(compare.right());
-    }
-    return term instanceof Expr.Literal literal && literal.value().equals("true");
-  }
-
-  /** Reads "n = 1" or "n <= 3" on a rank as what it does, even if another step did the ranking. */
-  private @Nullable String leadingRows(Expr term) {
-    if (!(term instanceof Expr.Compare compare)) {
-      return null;
-    }
-    Relation.Window.Call ranking = names.ranking(Exprs.asColumn(Exprs.likely(compare.left())));
-    int bound = wholeNumber(compare.right());
-    int count =
-        switch (compare.operator()) {
-          case EQUAL -> bound == 1 ? 1 : 0;
-          case LESS_OR_EQUAL -> bound;
-          case LESS -> bound - 1;
-          default -> 0;
-        };
-    if (ranking == null || count < 1) {
-      return null;
-    }
-    Phrase rows = count == 1 ? Phrase.FIRST_ROW : Phrase.FIRST_ROWS;
-    Phrase ranks = count == 1 ? Phrase.TOP_RANK : Phrase.TOP_RANKS;
-    String kept = words.say(ranking.function().equals("row_number") ? rows : ranks, count);
-    return new Values(words, names, null).within(kept, ranking);
-  }
-
-  /** The value of a small literal count, or -1. */
-  private static int wholeNumber(Expr expr) {
-    return expr instanceof Expr.Literal literal
-            && literal.kind() == Expr.Literal.Kind.NUMBER
-            && literal.value().length() < 10
-            && literal.value().chars().allMatch(Character::isDigit)
-        ? Integer.parseInt(literal.value())
-        : -1;
-  }
-
-  private Sentence group(Relation.Aggregate aggregate, Values values) {
-    if (aggregate.keys().isEmpty()) {
-      return words.sentence(GROUP, Phrase.TOTALS);
-    }
-    String by = words.list(aggregate.keys(), key -> groupingKey(key, values));
-    return aggregate.sets().size() < 2
-        ? words.sentence(GROUP, Phrase.GROUPS, by)
-        : words.sentence(GROUP, Phrase.GROUPS_IN_SETS, by, aggregate.sets().size());
-  }
-
-  private String groupingKey(Relation.Computed key, Values values) {
+  private void group(Relation.Aggregate aggregate, Values values, List<Sentence> out) {
+  Map<Column, String> labels = new HashMap<>();
+  List<Sentence> defined = new ArrayList<>();
+  for (Relation.Computed key : aggregate.keys()) {
     String alias = names.alias(key.column());
-    if (alias == null || values.isCopy(key.value())) {
-      return values.formula(key.value());
+    String meaning = names.isCopy(key.value()) ? values.formula(key.value()) : values.full(key.value());
+    if (alias == null || names.isCopy(key.value())) {
+      labels.put(key.column(), meaning.length() > SHORT_GLOSS ? values.formula(key.value()) : meaning);
+      continue;
     }
     introduced.add(key.column());
-    return words.say(Phrase.GLOSS, CodeSpans.of(alias), values.full(key.value()));
+    String name = CodeSpans.of(Names.quoted(alias));
+    boolean inline = meaning.length() <= SHORT_GLOSS && aggregate.sets().size() < 2;
+    labels.put(key.column(), inline ? words.say(Phrase.GLOSS, name, meaning) : name);
+    if (!inline) { defined.add(definition(name, key.value(), values, true)); }
   }
+  out.addAll(defined);
+  Function<List<Column>, String> list = columns -> words.list(columns, column -> Objects.requireNonNull(labels.get(column)));
+  if (aggregate.sets().size() > 1) {
+    List<String> ways = words.cut(aggregate.sets(), set -> set.isEmpty() ? words.say(Phrase.GRAND_TOTAL) : words.say(Phrase.BY, list.apply(set)), Phrase.AND_MORE);
+    out.add(words.bullets(GROUP, Phrase.GROUPS_IN_SETS, ways));
+  } else if (aggregate.keys().isEmpty()) {
+    out.add(words.sentence(GROUP, Phrase.TOTALS));
+  } else {
+    out.add(words.sentence(GROUP, Phrase.GROUPS, list.apply(aggregate.keys().stream().map(Relation.Computed::column).toList())));
+  }
+}
 
-  private void rank(Relation.Window window, Values values, List<Sentence> out) {
+private void rank(Relation.Window window, Values values, List<Sentence> out) {
     for (Relation.Window.Call call : window.calls()) {
       String alias = names.alias(call.column());
       if (alias != null && Names.isRanking(call)) {
         introduced.add(call.column());
         String rows = values.within(words.say(Phrase.THE_ROWS), call);
-        Phrase phrase = call.function().equals("row_number") ? Phrase.NUMBERS : Phrase.RANKS;
-        out.add(words.sentence(RANK, phrase, words.say(Phrase.NAMED, rows, CodeSpans.of(alias))));
+        Phrase phrase = switch (call.function()) { case "row_number" -> Phrase.NUMBERS; case "rank" -> Phrase.RANKS; default -> Phrase.RANKS_DENSELY; };
+        out.add(words.sentence(RANK, phrase, words.say(Phrase.NAMED, rows, CodeSpans.of(Names.quoted(alias)))));
       }
     }
   }
 
   private void compute(Relation.Project project, Values values, List<Sentence> out) {
     List<Relation.Computed> computed = Names.listed(project);
-    computed.removeIf(
-        output ->
-            values.isCopy(output.value()) || introduced.contains(Exprs.asColumn(output.value())));
-    if (computed.size() == 1) {
-      Relation.Computed only = computed.get(0);
-      out.add(words.sentence(COMPUTE, Phrase.COMPUTES, name(only), values.full(only.value())));
-    } else if (!computed.isEmpty()) {
-      List<String> texts =
-          words.cut(
-              computed,
-              output -> words.say(Phrase.DEFINED, name(output), values.full(output.value())),
-              Phrase.AND_MORE);
-      out.add(words.bullets(COMPUTE, Phrase.COMPUTES_ALL, texts));
-    }
-  }
+    computed.removeIf(output -> names.isCopy(output.value()) || introduced.contains(Exprs.asColumn(output.value())));
+if (computed.size() == 1) {
+  out.add(definition(computed.get(0), values, true));
+} else if (!computed.isEmpty()) {
+  out.add(new Sentence(COMPUTE, words.say(Phrase.COMPUTES_ALL), words.items(COMPUTE, computed, output -> definition(output, values, false))));
+}
+}
 
-  private String name(Relation.Computed output) {
-    return CodeSpans.of(names.of(output.column()));
+private Sentence definition(Relation.Computed output, Values values, boolean alone) {
+  if (names.isUnnamed(output.column())) {
+    String meaning = values.full(output.value());
+    return new Sentence(COMPUTE, alone ? words.say(Phrase.COMPUTES_UNNAMED, meaning) : meaning);
   }
+  return definition(CodeSpans.of(names.shown(output.column())), output.value(), values, alone);
+}
 
-  private Sentence distinct(Relation.Distinct distinct, Values values) {
+/** As a sentence of its own when {@code alone}, or else as an item of a list. */
+private Sentence definition(String name, Expr value, Values values, boolean alone) {
+  List<String> arms = values.longChoice(value);
+  return arms.isEmpty()
+      ? words.sentence(COMPUTE, alone ? Phrase.COMPUTES : Phrase.DEFINED, name, values.full(value))
+      : words.bullets(COMPUTE, alone ? Phrase.COMPUTES_BY_CASE : Phrase.BY_CASE, arms, name);
+}
+
+private Sentence distinct(Relation.Distinct distinct, Values values) {
     if (distinct.on().isEmpty()) {
       return words.sentence(DISTINCT, Phrase.DISTINCT);
     }
@@ -260,12 +212,16 @@ final class Describer {
     return wholeNumber(count) >= 0 ? wholeNumber(count) : values.formula(count);
   }
 
-  private Sentence reshape(Relation.Reshape reshape) {
-    String made = words.list(reshape.outputs(), output -> CodeSpans.of(output.column().name()));
-    return switch (reshape.operation()) {
-      case "pivot" -> words.sentence(GROUP, Phrase.PIVOTS, made);
-      case "unpivot" -> words.sentence(COMBINE, Phrase.UNPIVOTS, made);
-      case "sample" -> words.sentence(FILTER, Phrase.SAMPLES);
+  private Sentence reshape(Relation.Reshape reshape, Values values) {
+String made = words.list(reshape.outputs(), output -> CodeSpans.of(names.shown(output.column())));
+Set<String> sources = new LinkedHashSet<>();
+reshape.outputs().forEach(output -> output.sources().forEach(source -> sources.add(values.formula(source))));
+String from = words.list(List.copyOf(sources), Function.identity());
+boolean listed = reshape.outputs().stream().noneMatch(output -> output.column().isRest());
+return switch (reshape.operation()) {
+case "pivot" -> listed ? words.sentence(GROUP, Phrase.PIVOTS, made, from) : words.sentence(GROUP, Phrase.PIVOTS_UNLISTED, from);
+case "unpivot" -> words.sentence(COMBINE, Phrase.UNPIVOTS, made, from);
+case "sample" -> words.sentence(FILTER, Phrase.SAMPLES);
       default -> words.sentence(COMPUTE, Phrase.RESHAPES, CodeSpans.of(reshape.operation()));
     };
   }
@@ -281,12 +237,27 @@ final class Describer {
     List<Sentence> parts = new ArrayList<>();
     int shown = words.shown(branches.size());
     for (int i = 0; i < shown; i++) {
-      List<Sentence> part = describe(branches.get(i).root());
-      parts.add(new Sentence(COMBINE, words.say(Phrase.PART, i + 1), part));
+      parts.add(part(operation, i));
     }
     if (shown < branches.size()) {
       parts.add(words.sentence(COMBINE, Phrase.MORE_PARTS, branches.size() - shown));
     }
     out.add(new Sentence(COMBINE, words.say(phrase, branches.size()), parts));
   }
+
+/** One branch, whose columns go by the names that the whole gives them. */
+private Sentence part(Relation.SetOperation operation, int index) {
+  for (Relation.SetOperation.Merged output : operation.outputs()) {
+    if (!names.isUnnamed(output.column()) && !output.column().isRest()) {
+      output.sources().get(index).filter(source -> !source.isRest()).ifPresent(source -> names.rename(source, names.of(output.column())));
+    }
+  }
+  Query branch = operation.branches().get(index);
+  List<Sentence> sentences = describe(branch.root());
+  List<String> renames = new Outputs(this, branch).renames();
+  if (!renames.isEmpty()) { sentences.add(words.sentence(COMBINE, Phrase.TAKES, words.list(renames, Function.identity()))); }
+  boolean leads = !sentences.isEmpty() && sentences.get(0).items().isEmpty();
+  String text = words.say(Phrase.PART, index + 1, leads ? sentences.remove(0).text() : "");
+  return new Sentence(COMBINE, text.strip(), sentences);
+}
 }

@@ -1,5 +1,7 @@
 package dev.sqlwright.explain;
 
+import dev.sqlwright.facts.UniqueKeys;
+import dev.sqlwright.bound.Relation;
 import dev.sqlwright.api.Problem;
 import dev.sqlwright.api.explain.ExplainOptions;
 import dev.sqlwright.api.explain.Explanation;
@@ -62,6 +64,8 @@ public final class Explainer {
     if (statement.writes().isEmpty()) {
       boolean export = statement.kind() == BoundStatement.Kind.EXPORT;
       String rows = grain == null ? words.say(Phrase.ROWS) : grain.text();
+int limit = limit(statement);
+rows = limit > 1 && (grain == null || !grain.key().isEmpty()) ? words.say(Phrase.LIMITED, rows, limit) : rows;
       text = words.say(export ? Phrase.SENDS : Phrase.RETURNS, rows);
     } else {
       List<String> targets =
@@ -82,7 +86,10 @@ public final class Explainer {
     return words.say(Phrase.FULL_STOP, several ? words.say(Phrase.IN_STEPS, text, count) : text);
   }
 
-  private static Phrase action(Write.Kind kind) {
+  private static int limit(BoundStatement statement) {
+return statement.query() != null && statement.query().root() instanceof Relation.Limit limit && limit.count() != null && UniqueKeys.isExact(limit) ? Conditions.wholeNumber(limit.count()) : -1; }
+
+private static Phrase action(Write.Kind kind) {
     return switch (kind) {
       case CREATE_TABLE, CREATE_VIEW, RENAME -> Phrase.BUILDS;
       case INSERT, MERGE_INSERT, LOAD -> Phrase.ADDS_TO;

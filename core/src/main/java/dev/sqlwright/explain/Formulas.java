@@ -1,5 +1,6 @@
 package dev.sqlwright.explain;
 
+import dev.sqlwright.bound.SortKey;
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Relation;
@@ -11,13 +12,16 @@ import org.jspecify.annotations.Nullable;
  * no comment and no alias that the explanation has not introduced.
  */
 final class Formulas {
-  private static final int BRIEF = 90;
+  private static final int BRIEF = 160;
   private static final int FULL = 2_000;
 
   private final Names names;
   private final Names.@Nullable Scope scope;
   private final int limit;
+ private static final int LONG_QUALIFIER = 20;
   private final StringBuilder out = new StringBuilder();
+ private boolean joining;
+ private boolean inPath;
 
   /** {@code scope} holds the FROM items whose columns need no qualifier when they stand alone. */
   Formulas(Names names, Names.@Nullable Scope scope, boolean verbose) {
@@ -32,7 +36,15 @@ final class Formulas {
     return finish();
   }
 
-  String ofCall(String function, boolean distinct, List<Expr> arguments) {
+  /** A join's equality, whose sides keep the qualifiers that they were written with. */
+String ofJoinKey(Expr equality) {
+  joining = true;
+  String text = of(equality);
+  joining = false;
+  return text;
+}
+
+String ofCall(String function, boolean distinct, List<Expr> arguments) {
     out.setLength(0);
     writeCall(function, distinct, arguments);
     return finish();
@@ -42,9 +54,8 @@ final class Formulas {
     if (out.length() <= limit) {
       return out.toString();
     }
-    int end = Character.isHighSurrogate(out.charAt(limit - 1)) ? limit - 1 : limit;
-    return out.substring(0, end) + "...";
-  }
+    int end = out.lastIndexOf(" ", limit);
+return out.substring(0, end > limit / 2 ? end : out.offsetByCodePoints(limit, -1)) + " …"; }
 
   private void write(Expr written) {
     if (out.length() > limit) {
@@ -54,11 +65,13 @@ final class Formulas {
     if (expr instanceof Expr.ColumnRef ref) {
       writeColumn(ref);
     } else if (expr instanceof Expr.Unresolved unresolved) {
-      out.append(unresolved.name());
+      out.append(Names.quoted(unresolved.name()));
     } else if (expr instanceof Expr.Literal literal) {
       writeLiteral(literal);
     } else if (expr instanceof Expr.Keyword keyword) {
-      out.append(keyword.word());
+      // A field name keeps its letter case.
+ String text = keyword.span().text();
+ out.append(inPath && text.equalsIgnoreCase(keyword.word()) ? text : keyword.word());
     } else if (expr instanceof Expr.Parameter parameter) {
       out.append(parameter.name());
     } else if (expr instanceof Expr.Interval interval) {
@@ -82,7 +95,8 @@ final class Formulas {
     Relation.Window.Call window = names.window(column);
     if (aggregate != null) {
       writeCall(aggregate.function(), aggregate.distinct(), aggregate.arguments());
-      if (aggregate.filter() != null) {
+      if (!aggregate.order().isEmpty()) { writeOrder(" within group (order by ", aggregate.order()); out.append(')'); }
+if (aggregate.filter() != null) {
         around(" filter (where ", aggregate.filter(), ")");
       }
     } else if (window != null) {
@@ -92,32 +106,38 @@ final class Formulas {
       if (owner != null && needsQualifier(owner, ref)) {
         out.append(owner.qualifier()).append('.');
       }
-      out.append(names.of(column));
+      out.append(names.shown(column));
     }
   }
 
   private boolean needsQualifier(Names.Item owner, Expr.ColumnRef ref) {
-    return owner.scope() == scope
-        ? !owner.scope().isSingle() && ref.span().text().contains(".")
-        : scope != null;
-  }
+    if (owner.scope() != scope) { return scope != null; }
+boolean written = ref.span().text().contains(".");
+if (owner.scope().repeats(names.of(ref.column()))) { return written; }
+// The reader has just met a step's columns, and takes a bare name for the first table's.
+boolean helps = joining || (owner.table() && !owner.scope().startsWith(owner));
+return written && helps && (owner.qualifier().length() <= LONG_QUALIFIER || owner.alias() != null && owner.qualifier().equals(owner.alias())); }
 
   private void writeWindow(Relation.Window.Call window) {
-    writeCall(window.function(), false, window.arguments());
+    WindowCall call = new WindowCall(window);
+writeCall(window.function(), call.distinct(), call.arguments());
+out.append(call.ignoresNulls() ? " ignore nulls" : "");
+if (call.filter() != null) { around(" filter (where ", call.filter(), ")"); }
     out.append(" over (");
     if (!window.partitionBy().isEmpty()) {
       out.append("partition by ");
       writeAll(window.partitionBy(), ", ");
     }
-    String lead = window.partitionBy().isEmpty() ? "order by " : " order by ";
-    for (var key : window.order()) {
-      around(lead, key.value(), key.descending() ? " desc" : "");
-      lead = ", ";
-    }
-    out.append(window.frame() == null ? ")" : " ...)");
+    writeOrder(window.partitionBy().isEmpty() ? "order by " : " order by ", window.order());
+    out.append(window.frame() == null ? ")" : " " + call.frame() + ")");
   }
 
-  private void writeLiteral(Expr.Literal literal) {
+  private void writeOrder(String heading, List<SortKey> keys) {
+String lead = heading;
+for (SortKey key : keys) { around(lead, key.value(), key.descending() ? " desc" : ""); lead = ", "; }
+}
+
+private void writeLiteral(Expr.Literal literal) {
     switch (literal.kind()) {
       case STRING -> out.append('\'').append(literal.value().replace("'", "''")).append('\'');
       case NULL -> out.append("null");
@@ -143,7 +163,7 @@ final class Formulas {
     List<Expr> arguments = call.arguments();
     if (arguments.size() == 2 && (name.equals(".") || name.equals("[]"))) {
       writeOperand(arguments.get(0), Integer.MAX_VALUE);
-      around(name.substring(0, 1), arguments.get(1), name.substring(1));
+      inPath = name.equals("."); around(name.substring(0, 1), arguments.get(1), name.substring(1)); inPath = false;
     } else if (arguments.size() == 2 && name.equals("extract")) {
       around("extract(", arguments.get(0), " from ");
       around("", arguments.get(1), ")");
@@ -238,7 +258,7 @@ final class Formulas {
           case ANY -> operator + " any ";
           case ALL -> operator + " all ";
         });
-    out.append('(').append(names.of(subquery.query())).append(')');
+    out.append('(').append(names.of(subquery.query()).name()).append(')');
   }
 
   private void writeCondition(Expr expr) {

@@ -105,7 +105,7 @@ final class FromClause {
     describeParts(order, out);
     if (!matches.isEmpty()) {
       told.addAll(matches);
-      List<String> texts = words.cut(matches, this::key, Phrase.AND_MORE);
+      List<String> texts = words.cut(matches, values::joinKey, Phrase.AND_MORE);
       out.add(
           texts.size() <= 3
               ? words.sentence(JOIN, Phrase.MATCHES_ON, words.joined(texts, Phrase.AND))
@@ -309,7 +309,7 @@ final class FromClause {
     List<Expr> others = new ArrayList<>();
     for (Expr term : part.on) {
       if (columnEquality(term) != null) {
-        matched.add(key(term));
+        matched.add(key(part, term));
       } else if (!(term instanceof Expr.Literal literal && literal.value().equals("true"))) {
         others.add(term);
       }
@@ -326,16 +326,16 @@ final class FromClause {
     return words.say(Phrase.ALSO, label, words.say(Phrase.FURTHER_CONDITIONS, others.size()));
   }
 
-  /** The shared name of an equality's two columns, or else the equality. */
-  private String key(Expr term) {
-    Expr.Compare equality = Objects.requireNonNull(columnEquality(term));
-    Column left = Exprs.asColumn(Exprs.likely(equality.left()));
-    Column right = Exprs.asColumn(Exprs.likely(equality.right()));
-    boolean shared = left != null && right != null && names.of(left).equals(names.of(right));
-    return shared && !words.verbose() && left != null
-        ? CodeSpans.of(names.of(left))
-        : values.formula(term);
-  }
+  /** The shared name of an equality's two columns where that says it all, or else the equality. */
+private String key(Part part, Expr term) {
+  Expr.Compare equality = Objects.requireNonNull(columnEquality(term));
+  Column left = Exprs.asColumn(Exprs.likely(equality.left()));
+  Column right = Exprs.asColumn(Exprs.likely(equality.right()));
+  Part partner = partner(part, term);
+  boolean withFirst = partner != null && partner.index == 0 && (part.equals(partOf.get(left)) || part.equals(partOf.get(right)));
+  return withFirst && !words.verbose() && left != null && right != null && names.of(left).equalsIgnoreCase(names.of(right))
+      ? CodeSpans.of(names.shown(left)) : values.joinKey(term);
+}
 
   private String label(Relation item) {
     Names.Item named = names.item(item);
@@ -343,9 +343,10 @@ final class FromClause {
       int count = rows.rows().size();
       return words.say(count == 1 ? Phrase.FIXED_ROW : Phrase.FIXED_ROWS, count);
     } else if (item instanceof Relation.Generate generate) {
-      return List.of("unnest", "flatten", "explode", "posexplode").contains(generate.function())
-          ? words.say(Phrase.ELEMENTS, words.list(generate.arguments(), values::formula))
-          : words.say(Phrase.GENERATED, values.formula(generate.function(), generate.arguments()));
+      String rows = List.of("unnest", "flatten", "explode", "posexplode").contains(generate.function())
+? words.say(Phrase.ELEMENTS, words.list(generate.arguments(), values::formula))
+: words.say(Phrase.GENERATED, values.formula(generate.function(), generate.arguments()));
+return generate.alias() == null ? rows : words.say(Phrase.ALIASED, rows, CodeSpans.of(generate.alias()));
     } else if (item instanceof Relation.WorkingTable table) {
       return words.say(Phrase.PREVIOUS_ROUND, CodeSpans.of(table.name()));
     } else if (named == null) {

@@ -1,5 +1,6 @@
 package dev.sqlwright.explain;
 
+import dev.sqlwright.bound.Trees;
 import dev.sqlwright.api.explain.Sentence;
 import dev.sqlwright.api.explain.Step;
 import dev.sqlwright.bound.Column;
@@ -70,7 +71,7 @@ final class Outputs {
     uniqueNames.forEach(
         (column, name) -> {
           Expr value = expressions.get(column);
-          String meaning = value == null || values.isCopy(value) ? null : values.full(value);
+          String meaning = value == null || names.isCopy(value) ? null : values.full(value);
           columns.add(new Step.Output(name, meaning, flow.of(column)));
         });
     return columns;
@@ -82,44 +83,51 @@ final class Outputs {
   }
 
   Sentence sentence() {
-    return words.sentence(
-        Sentence.Topic.OUTPUT, Phrase.OUTPUTS, words.list(query.columns(), this::mention));
-  }
+  List<Column> named = new ArrayList<>(query.columns());
+  named.removeIf(names::isUnnamed);
+  int unnamed = query.columns().size() - named.size();
+  List<String> texts = new ArrayList<>(new LinkedHashSet<>(words.cut(named, this::mention, Phrase.MORE)));
+  if (unnamed > 0) { texts.add(words.say(unnamed == 1 ? Phrase.UNNAMED_ONE : Phrase.UNNAMED, unnamed)); }
+  return words.sentence(Sentence.Topic.OUTPUT, Phrase.OUTPUTS, words.joined(texts, Phrase.AND));
+}
 
-  private String mention(Column column) {
+/** "a as b" for each column that is a copy under another name. */
+List<String> renames() {
+  return query.columns().stream().filter(this::isRenamed).map(this::mention).toList();
+}
+
+private boolean isRenamed(Column column) {
+  Expr value = expressions.get(column);
+  if (value == null || column.isRest() || !names.isCopy(value)) { return false; }
+  Expr copied = names.resolve(value);
+  String original = copied instanceof Expr.Unresolved unresolved ? unresolved.name() : names.of(((Expr.ColumnRef) copied).column());
+  return !original.equalsIgnoreCase(names.of(column));
+}
+
+private String mention(Column column) {
     Expr value = expressions.get(column);
     Column source = value == null ? null : Exprs.asColumn(names.resolve(value));
     if (column.isRest()) {
-      Names.Item owner = source == null ? null : names.owner(source);
+      boolean reshaped = Trees.beneath(query.root()).stream().anyMatch(Relation.Reshape.class::isInstance);
+ Names.Item owner = source == null ? null : names.owner(source);
       String all =
-          owner == null
-              ? words.say(Phrase.EVERY_COLUMN_READ)
+          owner == null || reshaped ? words.say(Phrase.EVERY_COLUMN_READ)
               : words.say(Phrase.EVERY_COLUMN, CodeSpans.of(owner.qualifier()));
       return project == null || project.list().mentioned().isEmpty()
           ? all
           : words.say(Phrase.BUT_SOME, all, mentions(project.list().mentioned()));
     }
-    String name = CodeSpans.of(names.of(column));
-    if (value == null || !values.isCopy(value)) {
-      return name;
-    }
-    String original =
-        names.resolve(value) instanceof Expr.Unresolved unresolved
-            ? unresolved.name()
-            : source == null ? "" : names.of(source);
-    return original.equalsIgnoreCase(names.of(column))
-        ? name
-        : words.say(Phrase.ALIASED, values.formula(value), name);
-  }
+    String name = CodeSpans.of(names.shown(column));
+return value != null && isRenamed(column) ? words.say(Phrase.ALIASED, values.formula(value), name) : name; }
 
   private String mentions(List<Column> columns) {
-    return words.list(columns, column -> CodeSpans.of(names.of(column)));
+    return words.list(columns, column -> CodeSpans.of(names.shown(column)));
   }
 
   @Nullable Grain grain() {
     for (Set<Column> key : describer.keys().of(query.root())) {
       if (key.isEmpty()) {
-        return new Grain(words.say(Phrase.ONE_ROW), List.of());
+        return new Grain(words.say(isOneRow(query.root()) ? Phrase.SINGLE_ROW : Phrase.ONE_ROW), List.of());
       } else if (!uniqueNames.keySet().containsAll(key) || hasRowNumber(key)) {
         continue;
       }
@@ -134,7 +142,14 @@ final class Outputs {
     return null;
   }
 
-  /** "One row per user_id and n" is true of any numbering, and tells nothing. */
+  /** Given that there is at most one row, whether there is sure to be one. */
+private static boolean isOneRow(Relation top) {
+  Relation at = top;
+  while (at instanceof Relation.Project || at instanceof Relation.Sort || at instanceof Relation.Distinct || at instanceof Relation.Window) { at = at.inputs().get(0); }
+  return (at instanceof Relation.Aggregate aggregate && aggregate.keys().isEmpty()) || (at instanceof Relation.Values rows && rows.rows().size() == 1);
+}
+
+/** "One row per user_id and n" is true of any numbering, and tells nothing. */
   private boolean hasRowNumber(Set<Column> key) {
     return key.stream().anyMatch(describer.keys()::isRowNumber);
   }

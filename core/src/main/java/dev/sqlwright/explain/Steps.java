@@ -32,16 +32,15 @@ import org.jspecify.annotations.Nullable;
 final class Steps {
   /** A step whose inputs are still being found. */
   private static final class Draft {
-    final String id;
-    final String name;
+    String id = ""; String name = "";
     final Map<String, Step.Link> links = new LinkedHashMap<>();
     final List<String> sources = new ArrayList<>();
     Names.Scope scope = new Names.Scope();
 
-    Draft(String name) {
-      this.id = "step:" + name;
-      this.name = name;
-    }
+    /** What sentences call the first thing that it reads. */
+ @Nullable String mainSource;
+
+ Draft named(String unique) { id = "step:" + unique; name = unique; return this; }
 
     void link(String sourceId, String sourceName, @Nullable String role) {
       if (links.putIfAbsent(sourceId, new Step.Link(sourceId, role)) == null) {
@@ -59,7 +58,7 @@ final class Steps {
   private final Names names = new Names();
   private final ColumnFlow flow = new ColumnFlow();
   private final Describer describer;
-  private final StepTexts texts;
+  private final StepTexts texts; private final TableNames tableNames;
   private final Numbering stepNames = new Numbering();
   private final List<Step> steps = new ArrayList<>();
   private final IdentityHashMap<Query, Draft> drafts = new IdentityHashMap<>();
@@ -75,7 +74,9 @@ final class Steps {
     this.words = words;
     this.describer = new Describer(words, names, new UniqueKeys());
     this.texts = new StepTexts(statement);
-    Trees.only(Relation.Use.class, Trees.all(statement)).forEach(use -> used.add(use.definition()));
+    List<Relation> relations = Trees.all(statement);
+ this.tableNames = new TableNames(relations, statement.definitions());
+ Trees.only(Relation.Use.class, relations).forEach(use -> used.add(use.definition()));
     for (Definition definition : statement.definitions()) {
       // A correlated CTE waits for its first use, where the columns that it reads are known.
       if (!definition.correlated() || !used.contains(definition)) {
@@ -120,7 +121,7 @@ final class Steps {
     if (known != null) {
       return known;
     }
-    Draft draft = begin(definition.name(), definition.body(), definition.columnNames());
+    Draft draft = begin(definition.body(), definition.columnNames()).named(stepNames.unique(definition.name()));
     recursions.push(new Recursion(draft, definition));
     List<Sentence> sentences = describe(definition.body().root(), draft);
     recursions.pop();
@@ -142,8 +143,12 @@ final class Steps {
     if (known != null) {
       return known;
     }
-    Draft draft = begin(alias == null ? "subquery " + ++unnamed : alias, query, columns);
-    List<Sentence> sentences = describe(query.root(), draft);
+    Draft draft = begin(query, columns);
+gather(query.root(), draft, null);
+// Named after those inside it, so that the numbers rise in the order told.
+draft.named(stepNames.unique(alias == null ? "subquery " + ++unnamed : alias));
+names.addSubquery(query, new Names.Subquery(draft.name, draft.mainSource));
+List<Sentence> sentences = describer.describe(query.root());
     Outputs outputs = new Outputs(describer, query);
     if (shown) {
       sentences.add(outputs.sentence());
@@ -155,7 +160,7 @@ final class Steps {
   }
 
   private void result(Query query) {
-    Draft draft = begin("result", query, List.of());
+    Draft draft = begin(query, List.of()).named(stepNames.unique("result"));
     List<Sentence> sentences = describe(query.root(), draft);
     Outputs outputs = new Outputs(describer, query);
     sentences.add(outputs.sentence());
@@ -166,7 +171,7 @@ final class Steps {
   }
 
   private void write(Write write) {
-    Draft draft = new Draft(stepNames.unique(write.target().name().toString()));
+    Draft draft = new Draft().named(stepNames.unique(write.target().name().toString()));
     Relation rows = write.rows();
     if (rows != null) {
       gather(rows, draft, null);
@@ -192,10 +197,9 @@ final class Steps {
         described.target());
   }
 
-  private Draft begin(String name, Query query, List<String> columnNames) {
-    Draft draft = new Draft(stepNames.unique(name));
+  private Draft begin(Query query, List<String> columnNames) { Draft draft = new Draft();
     drafts.put(query, draft);
-    names.addQuery(query, draft.name);
+    
     for (int i = 0; i < Math.min(columnNames.size(), query.columns().size()); i++) {
       if (!query.columns().get(i).isRest()) {
         names.rename(query.columns().get(i), columnNames.get(i));
@@ -307,17 +311,18 @@ final class Steps {
       Draft body = define(use.definition());
       draft.link(body.id, body.name, role);
       use.outputs().forEach(output -> flow.copy(output.source(), output.column()));
-      names.addItem(
-          use, new Names.Item(draft.scope, body.name, body.name, use.reference().alias()));
+      String name = use.definition().view() == null ? body.name : tableNames.of(use.definition().view(), use.reference());
+String shortName = use.definition().view() == null ? name : use.reference().written().table();
+enter(use, draft, new Names.Item(draft.scope, name, shortName, use.reference().alias(), false));
     } else if (item instanceof Relation.Derived derived) {
       Draft body = subquery(derived.alias(), derived.query(), derived.columnAliases(), true);
       draft.link(body.id, body.name, role);
-      names.addItem(derived, new Names.Item(draft.scope, body.name, body.name, null));
+      enter(derived, draft, new Names.Item(draft.scope, body.name, body.name, null, false));
     } else if (item instanceof Relation.WorkingTable table) {
       previousRound(table, draft);
     } else if (item instanceof Relation.Generate generate) {
       String name = Objects.requireNonNullElse(generate.alias(), generate.function());
-      names.addItem(generate, new Names.Item(draft.scope, name, name, null));
+      names.addItem(generate, new Names.Item(draft.scope, name, name, generate.alias(), true));
     }
   }
 
@@ -330,12 +335,19 @@ final class Steps {
       readOf.put(column, read);
       flow.enter(column, id, column.name());
     }
-    String shortName = scan.table().name().table();
-    names.addItem(scan, new Names.Item(draft.scope, name, shortName, scan.reference().alias()));
-  }
+    String written = scan.table().name().table();
+String alias = scan.reference().alias();
+// A wildcard alone would read as "every column".
+String shortName = written.equals("*") ? Objects.requireNonNullElse(alias, name) : written;
+enter(scan, draft, new Names.Item(draft.scope, tableNames.of(scan.table(), scan.reference()), shortName, alias, true)); }
+
+private void enter(Relation relation, Draft draft, Names.Item item) {
+names.addItem(relation, item);
+if (draft.mainSource == null) { draft.mainSource = item.name(); }
+}
 
   private void previousRound(Relation.WorkingTable table, Draft draft) {
-    names.addItem(table, new Names.Item(draft.scope, table.name(), table.name(), null));
+    names.addItem(table, new Names.Item(draft.scope, table.name(), table.name(), null, false));
     for (Recursion recursion : recursions) {
       if (recursion.definition().name().equalsIgnoreCase(table.name())) {
         draft.link(recursion.draft().id, recursion.draft().name, "recursion");

@@ -65,7 +65,15 @@ final class Words {
     return texts;
   }
 
-  /** Commas between the texts, and {@code last} before the last one. */
+  /** The same for the items under a sentence. */
+<T> List<Sentence> items(Sentence.Topic topic, List<T> items, Function<T, Sentence> wording) {
+  int shown = shown(items.size());
+  List<Sentence> sentences = new ArrayList<>(items.subList(0, shown).stream().map(wording).toList());
+  if (shown < items.size()) { sentences.add(sentence(topic, Phrase.AND_MORE, items.size() - shown)); }
+  return sentences;
+}
+
+/** Commas between the texts, and {@code last} before the last one. */
   String joined(List<String> texts, Phrase last) {
     if (texts.size() < 2) {
       return String.join("", texts);
@@ -75,21 +83,18 @@ final class Words {
     return say(last, String.join(comma, texts.subList(0, end)), texts.get(end));
   }
 
-  static boolean fitInLine(List<String> texts) {
-    int length = 0;
-    for (String text : texts) {
-      length += text.length();
-    }
-    return texts.size() == 1 || (texts.size() == 2 && length <= LINE);
-  }
+  static boolean fitInLine(List<Sentence> items) {
+int length = 0;
+for (Sentence item : items) { length += item.text().length(); if (!item.items().isEmpty()) { return false; } }
+return items.size() == 1 || (items.size() == 2 && length <= LINE); }
 
   /** A sentence that introduces a list. */
-  Sentence bullets(Sentence.Topic topic, Phrase heading, List<String> texts) {
+  Sentence bullets(Sentence.Topic topic, Phrase heading, List<String> texts, Object... arguments) {
     List<Sentence> items = new ArrayList<>(texts.size());
     for (String text : texts) {
       items.add(new Sentence(topic, text));
     }
-    return new Sentence(topic, say(heading), items);
+    return new Sentence(topic, say(heading, arguments), items);
   }
 
   /** The sentence with its items, on one line and without span marks. */

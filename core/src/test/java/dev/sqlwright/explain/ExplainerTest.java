@@ -98,8 +98,8 @@ class ExplainerTest {
     assertThat(explanation.statements())
         .extracting(Explanation.Statement::summary)
         .containsExactly(
-            "Returns at most one row.",
-            "Moves no data.",
+            "Returns a single row.",
+            "Reads and writes no table.",
             "Runs SQL that cannot be seen from here.");
   }
 

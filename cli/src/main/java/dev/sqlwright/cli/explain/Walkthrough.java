@@ -1,5 +1,6 @@
 package dev.sqlwright.cli.explain;
 
+import java.util.Objects;
 import dev.sqlwright.api.Input;
 import dev.sqlwright.api.explain.Explanation;
 import dev.sqlwright.api.explain.Sentence;
@@ -59,19 +60,20 @@ final class Walkthrough {
           case RESULT, WRITE -> verb;
         };
     String marker = number + ". ";
-    String place = " (" + kind + ", line " + step.line() + ")";
+    String place = " (" + (step.name().startsWith(kind + " ") ? "" : kind + ", ") + "line " + step.line() + ")";
     out.text(marker);
     if (markdown) {
       out.text("**" + CodeSpans.of(step.name()) + "**" + place);
     } else {
       out.text(Style.BOLD, CodeSpans.plain(CodeSpans.of(step.name()))).text(Style.DIM, place);
     }
-    if (step.grain() != null) {
-      out.text(": ").text(Style.CYAN, markdown ? escaped(step.grain()) : step.grain());
-    }
-    out.line();
-    sentences(step.sentences(), " ".repeat(marker.length()), markdown);
-  }
+    String indent = " ".repeat(marker.length());
+String grain = Objects.requireNonNullElse(step.grain(), "");
+boolean fits = markdown || (marker + step.name() + place + ": " + grain).length() <= WIDTH;
+if (!grain.isEmpty() && fits) { out.text(": ").text(Style.CYAN, markdown ? escaped(grain) : grain); }
+out.line();
+if (!grain.isEmpty() && !fits) { wrapped(indent, "", "Has " + grain + "."); }
+sentences(step.sentences(), indent, markdown); }
 
   private void sentences(List<Sentence> sentences, String indent, boolean bullets) {
     for (Sentence sentence : sentences) {
@@ -83,9 +85,9 @@ final class Walkthrough {
   private void paragraph(String indent, String bullet, String marked) {
     if (markdown) {
       out.line(indent + bullet + marked);
-      return;
-    }
-    String text = CodeSpans.plain(marked);
+      } else { wrapped(indent, bullet, CodeSpans.plain(marked)); } }
+
+ private void wrapped(String indent, String bullet, String text) {
     String lead = indent + bullet;
     int start = 0;
     while (text.length() - start + lead.length() > WIDTH) {

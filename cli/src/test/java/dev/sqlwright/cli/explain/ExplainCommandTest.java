@@ -37,7 +37,7 @@ class ExplainCommandTest {
   void markdownKeepsNamesAsText() {
     String out = run("--format", "markdown", "SELECT DISTINCT \"<b>`x\" FROM \"*t*\"").out();
     assertThat(out)
-        .contains("- Reads `*t*`.", "Outputs `` <b>`x ``.", "one row per \\<b\\>\\`x")
+        .contains("- Reads `*t*`.", "Outputs `` \"<b>`x\" ``.", "\\<b\\>\\`x")
         .contains("```mermaid\nflowchart LR");
   }
 

@@ -1,0 +1,95 @@
+package dev.sqlwright.explain;
+
+import dev.sqlwright.bound.Expr;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Puts date arithmetic into words. Where the unit stands tells the dialects' forms apart. */
+final class Dates {
+  private static final List<Phrase> UNITS =
+      List.of(Phrase.YEAR, Phrase.QUARTER, Phrase.MONTH, Phrase.WEEK, Phrase.DAY, Phrase.HOUR, Phrase.MINUTE, Phrase.SECOND);
+
+  private final Words words;
+  private final Function<Expr, String> wording;
+
+  Dates(Words words, Function<Expr, String> wording) {
+    this.words = words;
+    this.wording = wording;
+  }
+
+  /** Null when the formula is as clear as words would be. */
+  @Nullable String of(Expr.Call call) {
+    List<Expr> arguments = call.arguments();
+    if (arguments.size() < 2 || arguments.size() > 3) {
+      return null;
+    }
+    Expr first = arguments.get(0);
+    Expr second = arguments.get(1);
+    Expr last = arguments.get(arguments.size() - 1);
+    if (arguments.size() == 3) {
+      return switch (call.name()) {
+        case "dateadd", "date_add", "timestampadd" -> shifted(last, second, unit(first), false);
+        case "datediff", "date_diff", "timestampdiff", "timestamp_diff", "datetime_diff" ->
+            unit(first) != null ? elapsed(unit(first), second, last) : elapsed(unit(last), second, first);
+        default -> null;
+      };
+    }
+    return switch (call.name()) {
+      case "extract", "date_part" -> withUnit(Phrase.PART_OF, second, unit(first));
+      case "date_trunc", "timestamp_trunc", "datetime_trunc" ->
+          unit(first) != null ? withUnit(Phrase.TRUNCATED, second, unit(first)) : withUnit(Phrase.TRUNCATED, first, unit(second));
+      case "+", "date_add", "timestamp_add", "datetime_add" -> byInterval(first, second, false);
+      case "-", "date_sub", "timestamp_sub", "datetime_sub" -> byInterval(first, second, true);
+      default -> null;
+    };
+  }
+
+  private @Nullable String withUnit(Phrase phrase, Expr date, @Nullable String unit) {
+    return unit == null ? null : words.say(phrase, wording.apply(date), unit);
+  }
+
+  private @Nullable String elapsed(@Nullable String unit, Expr from, Expr to) {
+    return unit == null ? null : words.say(Phrase.ELAPSED, unit, wording.apply(from), wording.apply(to));
+  }
+
+  private @Nullable String byInterval(Expr date, Expr offset, boolean back) {
+    if (!(offset instanceof Expr.Interval interval && interval.amount() instanceof Expr.Literal amount)) {
+      return null;
+    }
+    String[] parts = (amount.value() + (interval.unit() == null ? "" : " " + interval.unit())).split(" ", -1);
+    return parts.length == 2 ? shifted(date, parts[0], unit(parts[1]), back) : null;
+  }
+
+  private @Nullable String shifted(Expr date, Expr amount, @Nullable String unit, boolean back) {
+    return amount instanceof Expr.Literal literal ? shifted(date, literal.value(), unit, back) : null;
+  }
+
+  private @Nullable String shifted(Expr date, String amount, @Nullable String unit, boolean back) {
+    boolean negative = amount.startsWith("-");
+    String digits = amount.substring(negative ? 1 : 0);
+    if (unit == null || digits.isEmpty() || !digits.chars().allMatch(Character::isDigit)) {
+      return null;
+    }
+    String span = words.say(digits.equals("1") ? Phrase.ONE_UNIT : Phrase.UNITS, unit, digits);
+    return words.say(negative != back ? Phrase.EARLIER : Phrase.LATER, span, wording.apply(date));
+  }
+
+  private @Nullable String unit(Expr expr) {
+    if (expr instanceof Expr.Keyword keyword) {
+      return unit(keyword.word());
+    }
+    return expr instanceof Expr.Literal literal ? unit(literal.value()) : null;
+  }
+
+  private @Nullable String unit(String word) {
+    String upper = word.toUpperCase(Locale.ROOT);
+    for (Phrase unit : UNITS) {
+      if (upper.equals(unit.name()) || upper.equals(unit.name() + "S")) {
+        return words.say(unit);
+      }
+    }
+    return null;
+  }
+}
