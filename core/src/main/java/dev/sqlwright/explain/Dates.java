@@ -9,7 +9,15 @@ import org.jspecify.annotations.Nullable;
 /** Puts date arithmetic into words. Where the unit stands tells the dialects' forms apart. */
 final class Dates {
   private static final List<Phrase> UNITS =
-      List.of(Phrase.YEAR, Phrase.QUARTER, Phrase.MONTH, Phrase.WEEK, Phrase.DAY, Phrase.HOUR, Phrase.MINUTE, Phrase.SECOND);
+      List.of(
+          Phrase.YEAR,
+          Phrase.QUARTER,
+          Phrase.MONTH,
+          Phrase.WEEK,
+          Phrase.DAY,
+          Phrase.HOUR,
+          Phrase.MINUTE,
+          Phrase.SECOND);
 
   private final Words words;
   private final Function<Expr, String> wording;
@@ -32,14 +40,18 @@ final class Dates {
       return switch (call.name()) {
         case "dateadd", "date_add", "timestampadd" -> shifted(last, second, unit(first), false);
         case "datediff", "date_diff", "timestampdiff", "timestamp_diff", "datetime_diff" ->
-            unit(first) != null ? elapsed(unit(first), second, last) : elapsed(unit(last), second, first);
+            unit(first) != null
+                ? elapsed(unit(first), second, last)
+                : elapsed(unit(last), second, first);
         default -> null;
       };
     }
     return switch (call.name()) {
       case "extract", "date_part" -> withUnit(Phrase.PART_OF, second, unit(first));
       case "date_trunc", "timestamp_trunc", "datetime_trunc" ->
-          unit(first) != null ? withUnit(Phrase.TRUNCATED, second, unit(first)) : withUnit(Phrase.TRUNCATED, first, unit(second));
+          unit(first) != null
+              ? withUnit(Phrase.TRUNCATED, second, unit(first))
+              : withUnit(Phrase.TRUNCATED, first, unit(second));
       case "+", "date_add", "timestamp_add", "datetime_add" -> byInterval(first, second, false);
       case "-", "date_sub", "timestamp_sub", "datetime_sub" -> byInterval(first, second, true);
       default -> null;
@@ -51,19 +63,25 @@ final class Dates {
   }
 
   private @Nullable String elapsed(@Nullable String unit, Expr from, Expr to) {
-    return unit == null ? null : words.say(Phrase.ELAPSED, unit, wording.apply(from), wording.apply(to));
+    return unit == null
+        ? null
+        : words.say(Phrase.ELAPSED, unit, wording.apply(from), wording.apply(to));
   }
 
   private @Nullable String byInterval(Expr date, Expr offset, boolean back) {
-    if (!(offset instanceof Expr.Interval interval && interval.amount() instanceof Expr.Literal amount)) {
+    if (!(offset instanceof Expr.Interval interval
+        && interval.amount() instanceof Expr.Literal amount)) {
       return null;
     }
-    String[] parts = (amount.value() + (interval.unit() == null ? "" : " " + interval.unit())).split(" ", -1);
+    String[] parts =
+        (amount.value() + (interval.unit() == null ? "" : " " + interval.unit())).split(" ", -1);
     return parts.length == 2 ? shifted(date, parts[0], unit(parts[1]), back) : null;
   }
 
   private @Nullable String shifted(Expr date, Expr amount, @Nullable String unit, boolean back) {
-    return amount instanceof Expr.Literal literal ? shifted(date, literal.value(), unit, back) : null;
+    return amount instanceof Expr.Literal literal
+        ? shifted(date, literal.value(), unit, back)
+        : null;
   }
 
   private @Nullable String shifted(Expr date, String amount, @Nullable String unit, boolean back) {

@@ -1,11 +1,5 @@
 package dev.sqlwright.explain;
 
-import static dev.sqlwright.explain.Conditions.wholeNumber;
-import java.util.function.Function;
-import java.util.Objects;
-import java.util.LinkedHashSet;
-import java.util.HashMap;
-import java.util.Map;
 import static dev.sqlwright.api.explain.Sentence.Topic.COMBINE;
 import static dev.sqlwright.api.explain.Sentence.Topic.COMPUTE;
 import static dev.sqlwright.api.explain.Sentence.Topic.DISTINCT;
@@ -13,27 +7,31 @@ import static dev.sqlwright.api.explain.Sentence.Topic.FILTER;
 import static dev.sqlwright.api.explain.Sentence.Topic.GROUP;
 import static dev.sqlwright.api.explain.Sentence.Topic.RANK;
 import static dev.sqlwright.api.explain.Sentence.Topic.SORT;
+import static dev.sqlwright.explain.Conditions.wholeNumber;
 
 import dev.sqlwright.api.explain.Sentence;
 import dev.sqlwright.bound.Column;
-import dev.sqlwright.bound.Comparison;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.facts.UniqueKeys;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /** Tells the clauses of a step as sentences, in the order in which they take effect. */
 final class Describer {
   /** The longest meaning that fits in brackets behind a grouping key. */
- private static final int SHORT_GLOSS = 50;
+  private static final int SHORT_GLOSS = 50;
 
-private final Words words;
+  private final Words words;
   private final Names names;
   private final UniqueKeys keys;
 
@@ -83,7 +81,8 @@ private final Words words;
       new FromClause(this, values, relation).describe(List.of(), out);
     } else if (relation instanceof Relation.Filter filter && isFrom(filter.input())) {
       FromClause from = new FromClause(this, values, filter.input());
-      new Filters(words, names, values).describe(from.describe(Conditions.factored(filter.condition()), out), false, out);
+      new Filters(words, names, values)
+          .describe(from.describe(Conditions.factored(filter.condition()), out), false, out);
     } else if (relation instanceof Relation.SetOperation operation) {
       combine(operation, out);
     } else if (relation instanceof Relation.Unary unary) {
@@ -101,7 +100,8 @@ private final Words words;
   private void clause(Relation.Unary clause, Values values, List<Sentence> out) {
     if (clause instanceof Relation.Filter filter) {
       boolean groups = filter.clause() == Relation.Filter.Clause.HAVING;
-      new Filters(words, names, values).describe(Conditions.factored(filter.condition()), groups, out);
+      new Filters(words, names, values)
+          .describe(Conditions.factored(filter.condition()), groups, out);
     } else if (clause instanceof Relation.Aggregate aggregate) {
       group(aggregate, values, out);
     } else if (clause instanceof Relation.Window window) {
@@ -120,72 +120,102 @@ private final Words words;
   }
 
   private void group(Relation.Aggregate aggregate, Values values, List<Sentence> out) {
-  Map<Column, String> labels = new HashMap<>();
-  List<Sentence> defined = new ArrayList<>();
-  for (Relation.Computed key : aggregate.keys()) {
-    String alias = names.alias(key.column());
-    String meaning = names.isCopy(key.value()) ? values.formula(key.value()) : values.full(key.value());
-    if (alias == null || names.isCopy(key.value())) {
-      labels.put(key.column(), meaning.length() > SHORT_GLOSS ? values.formula(key.value()) : meaning);
-      continue;
+    Map<Column, String> labels = new HashMap<>();
+    List<Sentence> defined = new ArrayList<>();
+    for (Relation.Computed key : aggregate.keys()) {
+      String alias = names.alias(key.column());
+      String meaning =
+          names.isCopy(key.value()) ? values.formula(key.value()) : values.full(key.value());
+      if (alias == null || names.isCopy(key.value())) {
+        labels.put(
+            key.column(), meaning.length() > SHORT_GLOSS ? values.formula(key.value()) : meaning);
+        continue;
+      }
+      introduced.add(key.column());
+      String name = CodeSpans.of(Names.quoted(alias));
+      boolean inline = meaning.length() <= SHORT_GLOSS && aggregate.sets().size() < 2;
+      labels.put(key.column(), inline ? words.say(Phrase.GLOSS, name, meaning) : name);
+      if (!inline) {
+        defined.add(definition(name, key.value(), values, true));
+      }
     }
-    introduced.add(key.column());
-    String name = CodeSpans.of(Names.quoted(alias));
-    boolean inline = meaning.length() <= SHORT_GLOSS && aggregate.sets().size() < 2;
-    labels.put(key.column(), inline ? words.say(Phrase.GLOSS, name, meaning) : name);
-    if (!inline) { defined.add(definition(name, key.value(), values, true)); }
+    out.addAll(defined);
+    Function<List<Column>, String> list =
+        columns -> words.list(columns, column -> Objects.requireNonNull(labels.get(column)));
+    if (aggregate.sets().size() > 1) {
+      List<String> ways =
+          words.cut(
+              aggregate.sets(),
+              set ->
+                  set.isEmpty()
+                      ? words.say(Phrase.GRAND_TOTAL)
+                      : words.say(Phrase.BY, list.apply(set)),
+              Phrase.AND_MORE);
+      out.add(words.bullets(GROUP, Phrase.GROUPS_IN_SETS, ways));
+    } else if (aggregate.keys().isEmpty()) {
+      out.add(words.sentence(GROUP, Phrase.TOTALS));
+    } else {
+      out.add(
+          words.sentence(
+              GROUP,
+              Phrase.GROUPS,
+              list.apply(aggregate.keys().stream().map(Relation.Computed::column).toList())));
+    }
   }
-  out.addAll(defined);
-  Function<List<Column>, String> list = columns -> words.list(columns, column -> Objects.requireNonNull(labels.get(column)));
-  if (aggregate.sets().size() > 1) {
-    List<String> ways = words.cut(aggregate.sets(), set -> set.isEmpty() ? words.say(Phrase.GRAND_TOTAL) : words.say(Phrase.BY, list.apply(set)), Phrase.AND_MORE);
-    out.add(words.bullets(GROUP, Phrase.GROUPS_IN_SETS, ways));
-  } else if (aggregate.keys().isEmpty()) {
-    out.add(words.sentence(GROUP, Phrase.TOTALS));
-  } else {
-    out.add(words.sentence(GROUP, Phrase.GROUPS, list.apply(aggregate.keys().stream().map(Relation.Computed::column).toList())));
-  }
-}
 
-private void rank(Relation.Window window, Values values, List<Sentence> out) {
+  private void rank(Relation.Window window, Values values, List<Sentence> out) {
     for (Relation.Window.Call call : window.calls()) {
       String alias = names.alias(call.column());
       if (alias != null && Names.isRanking(call)) {
         introduced.add(call.column());
         String rows = values.within(words.say(Phrase.THE_ROWS), call);
-        Phrase phrase = switch (call.function()) { case "row_number" -> Phrase.NUMBERS; case "rank" -> Phrase.RANKS; default -> Phrase.RANKS_DENSELY; };
-        out.add(words.sentence(RANK, phrase, words.say(Phrase.NAMED, rows, CodeSpans.of(Names.quoted(alias)))));
+        Phrase phrase =
+            switch (call.function()) {
+              case "row_number" -> Phrase.NUMBERS;
+              case "rank" -> Phrase.RANKS;
+              default -> Phrase.RANKS_DENSELY;
+            };
+        out.add(
+            words.sentence(
+                RANK, phrase, words.say(Phrase.NAMED, rows, CodeSpans.of(Names.quoted(alias)))));
       }
     }
   }
 
   private void compute(Relation.Project project, Values values, List<Sentence> out) {
     List<Relation.Computed> computed = Names.listed(project);
-    computed.removeIf(output -> names.isCopy(output.value()) || introduced.contains(Exprs.asColumn(output.value())));
-if (computed.size() == 1) {
-  out.add(definition(computed.get(0), values, true));
-} else if (!computed.isEmpty()) {
-  out.add(new Sentence(COMPUTE, words.say(Phrase.COMPUTES_ALL), words.items(COMPUTE, computed, output -> definition(output, values, false))));
-}
-}
-
-private Sentence definition(Relation.Computed output, Values values, boolean alone) {
-  if (names.isUnnamed(output.column())) {
-    String meaning = values.full(output.value());
-    return new Sentence(COMPUTE, alone ? words.say(Phrase.COMPUTES_UNNAMED, meaning) : meaning);
+    computed.removeIf(
+        output ->
+            names.isCopy(output.value()) || introduced.contains(Exprs.asColumn(output.value())));
+    if (computed.size() == 1) {
+      out.add(definition(computed.get(0), values, true));
+    } else if (!computed.isEmpty()) {
+      out.add(
+          new Sentence(
+              COMPUTE,
+              words.say(Phrase.COMPUTES_ALL),
+              words.items(COMPUTE, computed, output -> definition(output, values, false))));
+    }
   }
-  return definition(CodeSpans.of(names.shown(output.column())), output.value(), values, alone);
-}
 
-/** As a sentence of its own when {@code alone}, or else as an item of a list. */
-private Sentence definition(String name, Expr value, Values values, boolean alone) {
-  List<String> arms = values.longChoice(value);
-  return arms.isEmpty()
-      ? words.sentence(COMPUTE, alone ? Phrase.COMPUTES : Phrase.DEFINED, name, values.full(value))
-      : words.bullets(COMPUTE, alone ? Phrase.COMPUTES_BY_CASE : Phrase.BY_CASE, arms, name);
-}
+  private Sentence definition(Relation.Computed output, Values values, boolean alone) {
+    if (names.isUnnamed(output.column())) {
+      String meaning = values.full(output.value());
+      return new Sentence(COMPUTE, alone ? words.say(Phrase.COMPUTES_UNNAMED, meaning) : meaning);
+    }
+    return definition(CodeSpans.of(names.shown(output.column())), output.value(), values, alone);
+  }
 
-private Sentence distinct(Relation.Distinct distinct, Values values) {
+  /** As a sentence of its own when {@code alone}, or else as an item of a list. */
+  private Sentence definition(String name, Expr value, Values values, boolean alone) {
+    List<String> arms = values.longChoice(value);
+    return arms.isEmpty()
+        ? words.sentence(
+            COMPUTE, alone ? Phrase.COMPUTES : Phrase.DEFINED, name, values.full(value))
+        : words.bullets(COMPUTE, alone ? Phrase.COMPUTES_BY_CASE : Phrase.BY_CASE, arms, name);
+  }
+
+  private Sentence distinct(Relation.Distinct distinct, Values values) {
     if (distinct.on().isEmpty()) {
       return words.sentence(DISTINCT, Phrase.DISTINCT);
     }
@@ -213,15 +243,21 @@ private Sentence distinct(Relation.Distinct distinct, Values values) {
   }
 
   private Sentence reshape(Relation.Reshape reshape, Values values) {
-String made = words.list(reshape.outputs(), output -> CodeSpans.of(names.shown(output.column())));
-Set<String> sources = new LinkedHashSet<>();
-reshape.outputs().forEach(output -> output.sources().forEach(source -> sources.add(values.formula(source))));
-String from = words.list(List.copyOf(sources), Function.identity());
-boolean listed = reshape.outputs().stream().noneMatch(output -> output.column().isRest());
-return switch (reshape.operation()) {
-case "pivot" -> listed ? words.sentence(GROUP, Phrase.PIVOTS, made, from) : words.sentence(GROUP, Phrase.PIVOTS_UNLISTED, from);
-case "unpivot" -> words.sentence(COMBINE, Phrase.UNPIVOTS, made, from);
-case "sample" -> words.sentence(FILTER, Phrase.SAMPLES);
+    String made =
+        words.list(reshape.outputs(), output -> CodeSpans.of(names.shown(output.column())));
+    Set<String> sources = new LinkedHashSet<>();
+    reshape
+        .outputs()
+        .forEach(output -> output.sources().forEach(source -> sources.add(values.formula(source))));
+    String from = words.list(List.copyOf(sources), Function.identity());
+    boolean listed = reshape.outputs().stream().noneMatch(output -> output.column().isRest());
+    return switch (reshape.operation()) {
+      case "pivot" ->
+          listed
+              ? words.sentence(GROUP, Phrase.PIVOTS, made, from)
+              : words.sentence(GROUP, Phrase.PIVOTS_UNLISTED, from);
+      case "unpivot" -> words.sentence(COMBINE, Phrase.UNPIVOTS, made, from);
+      case "sample" -> words.sentence(FILTER, Phrase.SAMPLES);
       default -> words.sentence(COMPUTE, Phrase.RESHAPES, CodeSpans.of(reshape.operation()));
     };
   }
@@ -245,19 +281,26 @@ case "sample" -> words.sentence(FILTER, Phrase.SAMPLES);
     out.add(new Sentence(COMBINE, words.say(phrase, branches.size()), parts));
   }
 
-/** One branch, whose columns go by the names that the whole gives them. */
-private Sentence part(Relation.SetOperation operation, int index) {
-  for (Relation.SetOperation.Merged output : operation.outputs()) {
-    if (!names.isUnnamed(output.column()) && !output.column().isRest()) {
-      output.sources().get(index).filter(source -> !source.isRest()).ifPresent(source -> names.rename(source, names.of(output.column())));
+  /** One branch, whose columns go by the names that the whole gives them. */
+  private Sentence part(Relation.SetOperation operation, int index) {
+    for (Relation.SetOperation.Merged output : operation.outputs()) {
+      if (!names.isUnnamed(output.column()) && !output.column().isRest()) {
+        output
+            .sources()
+            .get(index)
+            .filter(source -> !source.isRest())
+            .ifPresent(source -> names.rename(source, names.of(output.column())));
+      }
     }
+    Query branch = operation.branches().get(index);
+    List<Sentence> sentences = describe(branch.root());
+    List<String> renames = new Outputs(this, branch).renames();
+    if (!renames.isEmpty()) {
+      sentences.add(
+          words.sentence(COMBINE, Phrase.TAKES, words.list(renames, Function.identity())));
+    }
+    boolean leads = !sentences.isEmpty() && sentences.get(0).items().isEmpty();
+    String text = words.say(Phrase.PART, index + 1, leads ? sentences.remove(0).text() : "");
+    return new Sentence(COMBINE, text.strip(), sentences);
   }
-  Query branch = operation.branches().get(index);
-  List<Sentence> sentences = describe(branch.root());
-  List<String> renames = new Outputs(this, branch).renames();
-  if (!renames.isEmpty()) { sentences.add(words.sentence(COMBINE, Phrase.TAKES, words.list(renames, Function.identity()))); }
-  boolean leads = !sentences.isEmpty() && sentences.get(0).items().isEmpty();
-  String text = words.say(Phrase.PART, index + 1, leads ? sentences.remove(0).text() : "");
-  return new Sentence(COMBINE, text.strip(), sentences);
-}
 }

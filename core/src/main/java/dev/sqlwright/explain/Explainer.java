@@ -1,13 +1,13 @@
 package dev.sqlwright.explain;
 
-import dev.sqlwright.facts.UniqueKeys;
-import dev.sqlwright.bound.Relation;
 import dev.sqlwright.api.Problem;
 import dev.sqlwright.api.explain.ExplainOptions;
 import dev.sqlwright.api.explain.Explanation;
 import dev.sqlwright.bound.BoundScript;
 import dev.sqlwright.bound.BoundStatement;
+import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Write;
+import dev.sqlwright.facts.UniqueKeys;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -64,8 +64,11 @@ public final class Explainer {
     if (statement.writes().isEmpty()) {
       boolean export = statement.kind() == BoundStatement.Kind.EXPORT;
       String rows = grain == null ? words.say(Phrase.ROWS) : grain.text();
-int limit = limit(statement);
-rows = limit > 1 && (grain == null || !grain.key().isEmpty()) ? words.say(Phrase.LIMITED, rows, limit) : rows;
+      int limit = limit(statement);
+      rows =
+          limit > 1 && (grain == null || !grain.key().isEmpty())
+              ? words.say(Phrase.LIMITED, rows, limit)
+              : rows;
       text = words.say(export ? Phrase.SENDS : Phrase.RETURNS, rows);
     } else {
       List<String> targets =
@@ -87,9 +90,15 @@ rows = limit > 1 && (grain == null || !grain.key().isEmpty()) ? words.say(Phrase
   }
 
   private static int limit(BoundStatement statement) {
-return statement.query() != null && statement.query().root() instanceof Relation.Limit limit && limit.count() != null && UniqueKeys.isExact(limit) ? Conditions.wholeNumber(limit.count()) : -1; }
+    return statement.query() != null
+            && statement.query().root() instanceof Relation.Limit limit
+            && limit.count() != null
+            && UniqueKeys.isExact(limit)
+        ? Conditions.wholeNumber(limit.count())
+        : -1;
+  }
 
-private static Phrase action(Write.Kind kind) {
+  private static Phrase action(Write.Kind kind) {
     return switch (kind) {
       case CREATE_TABLE, CREATE_VIEW, RENAME -> Phrase.BUILDS;
       case INSERT, MERGE_INSERT, LOAD -> Phrase.ADDS_TO;

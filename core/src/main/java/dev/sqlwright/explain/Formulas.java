@@ -1,9 +1,9 @@
 package dev.sqlwright.explain;
 
-import dev.sqlwright.bound.SortKey;
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.SortKey;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,10 +18,10 @@ final class Formulas {
   private final Names names;
   private final Names.@Nullable Scope scope;
   private final int limit;
- private static final int LONG_QUALIFIER = 20;
+  private static final int LONG_QUALIFIER = 20;
   private final StringBuilder out = new StringBuilder();
- private boolean joining;
- private boolean inPath;
+  private boolean joining;
+  private boolean inPath;
 
   /** {@code scope} holds the FROM items whose columns need no qualifier when they stand alone. */
   Formulas(Names names, Names.@Nullable Scope scope, boolean verbose) {
@@ -37,14 +37,14 @@ final class Formulas {
   }
 
   /** A join's equality, whose sides keep the qualifiers that they were written with. */
-String ofJoinKey(Expr equality) {
-  joining = true;
-  String text = of(equality);
-  joining = false;
-  return text;
-}
+  String ofJoinKey(Expr equality) {
+    joining = true;
+    String text = of(equality);
+    joining = false;
+    return text;
+  }
 
-String ofCall(String function, boolean distinct, List<Expr> arguments) {
+  String ofCall(String function, boolean distinct, List<Expr> arguments) {
     out.setLength(0);
     writeCall(function, distinct, arguments);
     return finish();
@@ -55,7 +55,8 @@ String ofCall(String function, boolean distinct, List<Expr> arguments) {
       return out.toString();
     }
     int end = out.lastIndexOf(" ", limit);
-return out.substring(0, end > limit / 2 ? end : out.offsetByCodePoints(limit, -1)) + " …"; }
+    return out.substring(0, end > limit / 2 ? end : out.offsetByCodePoints(limit, -1)) + " …";
+  }
 
   private void write(Expr written) {
     if (out.length() > limit) {
@@ -70,8 +71,8 @@ return out.substring(0, end > limit / 2 ? end : out.offsetByCodePoints(limit, -1
       writeLiteral(literal);
     } else if (expr instanceof Expr.Keyword keyword) {
       // A field name keeps its letter case.
- String text = keyword.span().text();
- out.append(inPath && text.equalsIgnoreCase(keyword.word()) ? text : keyword.word());
+      String text = keyword.span().text();
+      out.append(inPath && text.equalsIgnoreCase(keyword.word()) ? text : keyword.word());
     } else if (expr instanceof Expr.Parameter parameter) {
       out.append(parameter.name());
     } else if (expr instanceof Expr.Interval interval) {
@@ -95,8 +96,11 @@ return out.substring(0, end > limit / 2 ? end : out.offsetByCodePoints(limit, -1
     Relation.Window.Call window = names.window(column);
     if (aggregate != null) {
       writeCall(aggregate.function(), aggregate.distinct(), aggregate.arguments());
-      if (!aggregate.order().isEmpty()) { writeOrder(" within group (order by ", aggregate.order()); out.append(')'); }
-if (aggregate.filter() != null) {
+      if (!aggregate.order().isEmpty()) {
+        writeOrder(" within group (order by ", aggregate.order());
+        out.append(')');
+      }
+      if (aggregate.filter() != null) {
         around(" filter (where ", aggregate.filter(), ")");
       }
     } else if (window != null) {
@@ -111,18 +115,28 @@ if (aggregate.filter() != null) {
   }
 
   private boolean needsQualifier(Names.Item owner, Expr.ColumnRef ref) {
-    if (owner.scope() != scope) { return scope != null; }
-boolean written = ref.span().text().contains(".");
-if (owner.scope().repeats(names.of(ref.column()))) { return written; }
-// The reader has just met a step's columns, and takes a bare name for the first table's.
-boolean helps = joining || (owner.table() && !owner.scope().startsWith(owner));
-return written && helps && (owner.qualifier().length() <= LONG_QUALIFIER || owner.alias() != null && owner.qualifier().equals(owner.alias())); }
+    if (owner.scope() != scope) {
+      return scope != null;
+    }
+    boolean written = ref.span().text().contains(".");
+    if (owner.scope().repeats(names.of(ref.column()))) {
+      return written;
+    }
+    // The reader has just met a step's columns, and takes a bare name for the first table's.
+    boolean helps = joining || (owner.table() && !owner.scope().startsWith(owner));
+    return written
+        && helps
+        && (owner.qualifier().length() <= LONG_QUALIFIER
+            || owner.alias() != null && owner.qualifier().equals(owner.alias()));
+  }
 
   private void writeWindow(Relation.Window.Call window) {
     WindowCall call = new WindowCall(window);
-writeCall(window.function(), call.distinct(), call.arguments());
-out.append(call.ignoresNulls() ? " ignore nulls" : "");
-if (call.filter() != null) { around(" filter (where ", call.filter(), ")"); }
+    writeCall(window.function(), call.distinct(), call.arguments());
+    out.append(call.ignoresNulls() ? " ignore nulls" : "");
+    if (call.filter() != null) {
+      around(" filter (where ", call.filter(), ")");
+    }
     out.append(" over (");
     if (!window.partitionBy().isEmpty()) {
       out.append("partition by ");
@@ -133,11 +147,14 @@ if (call.filter() != null) { around(" filter (where ", call.filter(), ")"); }
   }
 
   private void writeOrder(String heading, List<SortKey> keys) {
-String lead = heading;
-for (SortKey key : keys) { around(lead, key.value(), key.descending() ? " desc" : ""); lead = ", "; }
-}
+    String lead = heading;
+    for (SortKey key : keys) {
+      around(lead, key.value(), key.descending() ? " desc" : "");
+      lead = ", ";
+    }
+  }
 
-private void writeLiteral(Expr.Literal literal) {
+  private void writeLiteral(Expr.Literal literal) {
     switch (literal.kind()) {
       case STRING -> out.append('\'').append(literal.value().replace("'", "''")).append('\'');
       case NULL -> out.append("null");
@@ -163,7 +180,9 @@ private void writeLiteral(Expr.Literal literal) {
     List<Expr> arguments = call.arguments();
     if (arguments.size() == 2 && (name.equals(".") || name.equals("[]"))) {
       writeOperand(arguments.get(0), Integer.MAX_VALUE);
-      inPath = name.equals("."); around(name.substring(0, 1), arguments.get(1), name.substring(1)); inPath = false;
+      inPath = name.equals(".");
+      around(name.substring(0, 1), arguments.get(1), name.substring(1));
+      inPath = false;
     } else if (arguments.size() == 2 && name.equals("extract")) {
       around("extract(", arguments.get(0), " from ");
       around("", arguments.get(1), ")");

@@ -327,15 +327,23 @@ final class FromClause {
   }
 
   /** The shared name of an equality's two columns where that says it all, or else the equality. */
-private String key(Part part, Expr term) {
-  Expr.Compare equality = Objects.requireNonNull(columnEquality(term));
-  Column left = Exprs.asColumn(Exprs.likely(equality.left()));
-  Column right = Exprs.asColumn(Exprs.likely(equality.right()));
-  Part partner = partner(part, term);
-  boolean withFirst = partner != null && partner.index == 0 && (part.equals(partOf.get(left)) || part.equals(partOf.get(right)));
-  return withFirst && !words.verbose() && left != null && right != null && names.of(left).equalsIgnoreCase(names.of(right))
-      ? CodeSpans.of(names.shown(left)) : values.joinKey(term);
-}
+  private String key(Part part, Expr term) {
+    Expr.Compare equality = Objects.requireNonNull(columnEquality(term));
+    Column left = Exprs.asColumn(Exprs.likely(equality.left()));
+    Column right = Exprs.asColumn(Exprs.likely(equality.right()));
+    Part partner = partner(part, term);
+    boolean withFirst =
+        partner != null
+            && partner.index == 0
+            && (part.equals(partOf.get(left)) || part.equals(partOf.get(right)));
+    return withFirst
+            && !words.verbose()
+            && left != null
+            && right != null
+            && names.of(left).equalsIgnoreCase(names.of(right))
+        ? CodeSpans.of(names.shown(left))
+        : values.joinKey(term);
+  }
 
   private String label(Relation item) {
     Names.Item named = names.item(item);
@@ -343,10 +351,14 @@ private String key(Part part, Expr term) {
       int count = rows.rows().size();
       return words.say(count == 1 ? Phrase.FIXED_ROW : Phrase.FIXED_ROWS, count);
     } else if (item instanceof Relation.Generate generate) {
-      String rows = List.of("unnest", "flatten", "explode", "posexplode").contains(generate.function())
-? words.say(Phrase.ELEMENTS, words.list(generate.arguments(), values::formula))
-: words.say(Phrase.GENERATED, values.formula(generate.function(), generate.arguments()));
-return generate.alias() == null ? rows : words.say(Phrase.ALIASED, rows, CodeSpans.of(generate.alias()));
+      String rows =
+          List.of("unnest", "flatten", "explode", "posexplode").contains(generate.function())
+              ? words.say(Phrase.ELEMENTS, words.list(generate.arguments(), values::formula))
+              : words.say(
+                  Phrase.GENERATED, values.formula(generate.function(), generate.arguments()));
+      return generate.alias() == null
+          ? rows
+          : words.say(Phrase.ALIASED, rows, CodeSpans.of(generate.alias()));
     } else if (item instanceof Relation.WorkingTable table) {
       return words.say(Phrase.PREVIOUS_ROUND, CodeSpans.of(table.name()));
     } else if (named == null) {

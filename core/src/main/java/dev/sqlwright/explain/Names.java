@@ -1,21 +1,21 @@
 package dev.sqlwright.explain;
 
-import dev.sqlwright.text.Span;
-import dev.sqlwright.catalog.SqlType;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.Locale;
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
+import dev.sqlwright.catalog.SqlType;
+import dev.sqlwright.text.Span;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the columns, FROM items and subqueries of one statement are called, and what made them. */
@@ -24,12 +24,16 @@ final class Names {
   static final class Scope {
     private final Map<String, Integer> uses = new HashMap<>();
     private final Map<String, Integer> columnNames = new HashMap<>();
-private @Nullable Item first;
+    private @Nullable Item first;
 
-/** Whether another item is known to have a column of this name too. */
-boolean repeats(String column) { return columnNames.getOrDefault(column.toLowerCase(Locale.ROOT), 0) > 1; }
+    /** Whether another item is known to have a column of this name too. */
+    boolean repeats(String column) {
+      return columnNames.getOrDefault(column.toLowerCase(Locale.ROOT), 0) > 1;
+    }
 
-boolean startsWith(Item item) { return item.equals(first); }
+    boolean startsWith(Item item) {
+      return item.equals(first);
+    }
   }
 
   /**
@@ -49,15 +53,25 @@ boolean startsWith(Item item) { return item.equals(first); }
   }
 
   /** A step inside an expression, and the first table or step that it reads. */
-record Subquery(String name, @Nullable String source) {}
+  record Subquery(String name, @Nullable String source) {}
 
-private static final List<String> TIME_ENDINGS = List.of("_at", "_on", "_date", "_time", "_ts", "timestamp");
-private static final Set<String> TIME_FUNCTIONS = Set.of("date", "date_trunc", "timestamp_trunc", "dateadd", "date_add", "date_sub", "to_date", "parse_date");
+  private static final List<String> TIME_ENDINGS =
+      List.of("_at", "_on", "_date", "_time", "_ts", "timestamp");
+  private static final Set<String> TIME_FUNCTIONS =
+      Set.of(
+          "date",
+          "date_trunc",
+          "timestamp_trunc",
+          "dateadd",
+          "date_add",
+          "date_sub",
+          "to_date",
+          "parse_date");
 
-private final IdentityHashMap<Relation, Item> items = new IdentityHashMap<>();
+  private final IdentityHashMap<Relation, Item> items = new IdentityHashMap<>();
   private final IdentityHashMap<Query, Subquery> queries = new IdentityHashMap<>();
- private final Set<Column> unnamed = new HashSet<>();
- private final Set<Column> times = new HashSet<>();
+  private final Set<Column> unnamed = new HashSet<>();
+  private final Set<Column> times = new HashSet<>();
   private final Map<Column, Item> owners = new HashMap<>();
   private final Map<Column, String> renamed = new HashMap<>();
   private final Map<Column, String> aliases = new HashMap<>();
@@ -68,11 +82,13 @@ private final IdentityHashMap<Relation, Item> items = new IdentityHashMap<>();
 
   void addItem(Relation relation, Item item) {
     items.put(relation, item);
-    if (item.scope().first == null) { item.scope().first = item; }
+    if (item.scope().first == null) {
+      item.scope().first = item;
+    }
     item.scope().uses.merge(item.shortName(), 1, Integer::sum);
     for (Column column : relation.columns()) {
       owners.put(column, item);
- item.scope().columnNames.merge(of(column).toLowerCase(Locale.ROOT), 1, Integer::sum);
+      item.scope().columnNames.merge(of(column).toLowerCase(Locale.ROOT), 1, Integer::sum);
       // A derived table's columns are its query's own, but from here on they go by name.
       formulas.remove(column);
     }
@@ -96,8 +112,12 @@ private final IdentityHashMap<Relation, Item> items = new IdentityHashMap<>();
     } else if (relation instanceof Relation.Project project) {
       addProject(project);
     } else if (relation instanceof Relation.SetOperation operation) {
-operation.outputs().forEach(output -> output.sources().get(0).ifPresent(first -> nameLike(first, output.column())));
-}
+      operation
+          .outputs()
+          .forEach(
+              output ->
+                  output.sources().get(0).ifPresent(first -> nameLike(first, output.column())));
+    }
   }
 
   private void addProject(Relation.Project project) {
@@ -109,18 +129,25 @@ operation.outputs().forEach(output -> output.sources().get(0).ifPresent(first ->
     }
     for (Relation.Computed output : project.outputs()) {
       copyTraits(Exprs.asColumn(Exprs.likely(output.value())), output.column());
-if (isTime(output.value())) { times.add(output.column()); } }
-Map<Column, Expr> values = new HashMap<>();
-project.outputs().forEach(output -> values.put(output.column(), output.value()));
-for (var item : project.list().items()) {
-  Column column = item.star() || item.columns().isEmpty() ? null : item.columns().get(0);
-  Expr value = values.get(column);
-  if (column != null && value != null && !hasAlias(item.span(), column) && !isCopy(value) && !isField(value)) {
-    unnamed.add(column);
-  } else if (value != null && column != null && Exprs.asColumn(Exprs.likely(value)) != null) {
-    aliases.putIfAbsent(Exprs.asColumn(Exprs.likely(value)), column.name());
-  }
-}
+      if (isTime(output.value())) {
+        times.add(output.column());
+      }
+    }
+    Map<Column, Expr> values = new HashMap<>();
+    project.outputs().forEach(output -> values.put(output.column(), output.value()));
+    for (var item : project.list().items()) {
+      Column column = item.star() || item.columns().isEmpty() ? null : item.columns().get(0);
+      Expr value = values.get(column);
+      if (column != null
+          && value != null
+          && !hasAlias(item.span(), column)
+          && !isCopy(value)
+          && !isField(value)) {
+        unnamed.add(column);
+      } else if (value != null && column != null && Exprs.asColumn(Exprs.likely(value)) != null) {
+        aliases.putIfAbsent(Exprs.asColumn(Exprs.likely(value)), column.name());
+      }
+    }
   }
 
   /** The outputs that the select list names, as opposed to those that only ORDER BY reads. */
@@ -140,17 +167,24 @@ for (var item : project.list().items()) {
   }
 
   /** Whether the item ends with the column's name, as it does when the author gave that name. */
-private static boolean hasAlias(Span item, Column column) {
-  String text = item.source().text();
-  int end = "\"`'".indexOf(text.charAt(item.end() - 1)) >= 0 ? item.end() - 1 : item.end();
-  int start = end - column.name().length();
-  return end < item.end() && text.charAt(end) != '\'' || start > item.start() && text.regionMatches(true, start, column.name(), 0, column.name().length()) && text.charAt(start - 1) != ':';
-}
+  private static boolean hasAlias(Span item, Column column) {
+    String text = item.source().text();
+    int end = "\"`'".indexOf(text.charAt(item.end() - 1)) >= 0 ? item.end() - 1 : item.end();
+    int start = end - column.name().length();
+    return end < item.end() && text.charAt(end) != '\''
+        || start > item.start()
+            && text.regionMatches(true, start, column.name(), 0, column.name().length())
+            && text.charAt(start - 1) != ':';
+  }
 
-private static boolean isField(Expr value) { return value instanceof Expr.Call call && call.name().equals("."); }
+  private static boolean isField(Expr value) {
+    return value instanceof Expr.Call call && call.name().equals(".");
+  }
 
-private void copyTraits(@Nullable Column source, Column copy) {
-if (times.contains(source)) { times.add(copy); }
+  private void copyTraits(@Nullable Column source, Column copy) {
+    if (times.contains(source)) {
+      times.add(copy);
+    }
     Relation.Window.Call ranking = rankings.get(source);
     if (ranking != null) {
       rankings.put(copy, ranking);
@@ -164,55 +198,76 @@ if (times.contains(source)) { times.add(copy); }
     };
   }
 
-  void addSubquery(Query query, Subquery step) { queries.put(query, step); }
+  void addSubquery(Query query, Subquery step) {
+    queries.put(query, step);
+  }
 
   /** Applies a column list, as in {@code WITH t (a, b)}. */
   void rename(Column column, String name) {
-    renamed.put(column, name); }
-
-/** Whether its name is the engine's invention, such as {@code ?column?} or {@code sum}. */
-boolean isUnnamed(Column column) { return unnamed.contains(column) && !renamed.containsKey(column); }
-
-/** A set operation's output is as nameless as the first branch's column. */
-private void nameLike(Column first, Column output) { if (isUnnamed(first)) { unnamed.add(output); } }
-
-/** In quotes where it would otherwise run into the words around it. */
-String shown(Column column) { return quoted(of(column)); }
-
-static String quoted(String name) {
-  boolean word = name.equals("*") || name.chars().allMatch(c -> Character.isLetterOrDigit(c) || c == '_' || c == '$' || c == '.');
-  return word ? name : '"' + name + '"';
-}
-
-/** Whether the value is just a column of the input, with nothing computed. */
-boolean isCopy(Expr written) {
-  Expr expr = resolve(written);
-  Column column = Exprs.asColumn(expr);
-  return expr instanceof Expr.Unresolved || (column != null && aggregate(column) == null && window(column) == null);
-}
-
-/** Only chooses between "later" and "more", so with no type a telling name is enough. */
-boolean isTime(Expr written) {
-  Expr expr = resolve(written);
-  if (expr instanceof Expr.Literal literal) {
-    String text = literal.value();
-    return text.length() >= 10 && text.charAt(4) == '-' && text.charAt(7) == '-';
-  } else if (expr.type().kind() != SqlType.Kind.UNKNOWN) {
-    return expr.type().isDateOrTimestamp();
-  } else if (expr instanceof Expr.Call call) {
-    return TIME_FUNCTIONS.contains(call.name()) || call.arguments().stream().anyMatch(Expr.Interval.class::isInstance);
+    renamed.put(column, name);
   }
-  Column column = Exprs.asColumn(expr);
-  String name = column != null ? column.name() : expr instanceof Expr.Unresolved unresolved ? unresolved.name() : "";
-  String padded = "_" + name.toLowerCase(Locale.ROOT);
-  return times.contains(column) || TIME_ENDINGS.stream().anyMatch(padded::endsWith);
-}
+
+  /** Whether its name is the engine's invention, such as {@code ?column?} or {@code sum}. */
+  boolean isUnnamed(Column column) {
+    return unnamed.contains(column) && !renamed.containsKey(column);
+  }
+
+  /** A set operation's output is as nameless as the first branch's column. */
+  private void nameLike(Column first, Column output) {
+    if (isUnnamed(first)) {
+      unnamed.add(output);
+    }
+  }
+
+  /** In quotes where it would otherwise run into the words around it. */
+  String shown(Column column) {
+    return quoted(of(column));
+  }
+
+  static String quoted(String name) {
+    boolean word =
+        name.equals("*")
+            || name.chars()
+                .allMatch(c -> Character.isLetterOrDigit(c) || c == '_' || c == '$' || c == '.');
+    return word ? name : '"' + name + '"';
+  }
+
+  /** Whether the value is just a column of the input, with nothing computed. */
+  boolean isCopy(Expr written) {
+    Expr expr = resolve(written);
+    Column column = Exprs.asColumn(expr);
+    return expr instanceof Expr.Unresolved
+        || (column != null && aggregate(column) == null && window(column) == null);
+  }
+
+  /** Only chooses between "later" and "more", so with no type a telling name is enough. */
+  boolean isTime(Expr written) {
+    Expr expr = resolve(written);
+    if (expr instanceof Expr.Literal literal) {
+      String text = literal.value();
+      return text.length() >= 10 && text.charAt(4) == '-' && text.charAt(7) == '-';
+    } else if (expr.type().kind() != SqlType.Kind.UNKNOWN) {
+      return expr.type().isDateOrTimestamp();
+    } else if (expr instanceof Expr.Call call) {
+      return TIME_FUNCTIONS.contains(call.name())
+          || call.arguments().stream().anyMatch(Expr.Interval.class::isInstance);
+    }
+    Column column = Exprs.asColumn(expr);
+    String name =
+        column != null
+            ? column.name()
+            : expr instanceof Expr.Unresolved unresolved ? unresolved.name() : "";
+    String padded = "_" + name.toLowerCase(Locale.ROOT);
+    return times.contains(column) || TIME_ENDINGS.stream().anyMatch(padded::endsWith);
+  }
 
   String of(Column column) {
     return renamed.getOrDefault(column, column.name());
   }
 
-  Subquery of(Query query) { return Objects.requireNonNull(queries.get(query)); }
+  Subquery of(Query query) {
+    return Objects.requireNonNull(queries.get(query));
+  }
 
   @Nullable Item item(Relation relation) {
     return items.get(relation);

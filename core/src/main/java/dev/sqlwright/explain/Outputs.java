@@ -1,6 +1,5 @@
 package dev.sqlwright.explain;
 
-import dev.sqlwright.bound.Trees;
 import dev.sqlwright.api.explain.Sentence;
 import dev.sqlwright.api.explain.Step;
 import dev.sqlwright.bound.Column;
@@ -8,6 +7,7 @@ import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.Trees;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -83,42 +83,55 @@ final class Outputs {
   }
 
   Sentence sentence() {
-  List<Column> named = new ArrayList<>(query.columns());
-  named.removeIf(names::isUnnamed);
-  int unnamed = query.columns().size() - named.size();
-  List<String> texts = new ArrayList<>(new LinkedHashSet<>(words.cut(named, this::mention, Phrase.MORE)));
-  if (unnamed > 0) { texts.add(words.say(unnamed == 1 ? Phrase.UNNAMED_ONE : Phrase.UNNAMED, unnamed)); }
-  return words.sentence(Sentence.Topic.OUTPUT, Phrase.OUTPUTS, words.joined(texts, Phrase.AND));
-}
+    List<Column> named = new ArrayList<>(query.columns());
+    named.removeIf(names::isUnnamed);
+    int unnamed = query.columns().size() - named.size();
+    List<String> texts =
+        new ArrayList<>(new LinkedHashSet<>(words.cut(named, this::mention, Phrase.MORE)));
+    if (unnamed > 0) {
+      texts.add(words.say(unnamed == 1 ? Phrase.UNNAMED_ONE : Phrase.UNNAMED, unnamed));
+    }
+    return words.sentence(Sentence.Topic.OUTPUT, Phrase.OUTPUTS, words.joined(texts, Phrase.AND));
+  }
 
-/** "a as b" for each column that is a copy under another name. */
-List<String> renames() {
-  return query.columns().stream().filter(this::isRenamed).map(this::mention).toList();
-}
+  /** "a as b" for each column that is a copy under another name. */
+  List<String> renames() {
+    return query.columns().stream().filter(this::isRenamed).map(this::mention).toList();
+  }
 
-private boolean isRenamed(Column column) {
-  Expr value = expressions.get(column);
-  if (value == null || column.isRest() || !names.isCopy(value)) { return false; }
-  Expr copied = names.resolve(value);
-  String original = copied instanceof Expr.Unresolved unresolved ? unresolved.name() : names.of(((Expr.ColumnRef) copied).column());
-  return !original.equalsIgnoreCase(names.of(column));
-}
+  private boolean isRenamed(Column column) {
+    Expr value = expressions.get(column);
+    if (value == null || column.isRest() || !names.isCopy(value)) {
+      return false;
+    }
+    Expr copied = names.resolve(value);
+    String original =
+        copied instanceof Expr.Unresolved unresolved
+            ? unresolved.name()
+            : names.of(((Expr.ColumnRef) copied).column());
+    return !original.equalsIgnoreCase(names.of(column));
+  }
 
-private String mention(Column column) {
+  private String mention(Column column) {
     Expr value = expressions.get(column);
     Column source = value == null ? null : Exprs.asColumn(names.resolve(value));
     if (column.isRest()) {
-      boolean reshaped = Trees.beneath(query.root()).stream().anyMatch(Relation.Reshape.class::isInstance);
- Names.Item owner = source == null ? null : names.owner(source);
+      boolean reshaped =
+          Trees.beneath(query.root()).stream().anyMatch(Relation.Reshape.class::isInstance);
+      Names.Item owner = source == null ? null : names.owner(source);
       String all =
-          owner == null || reshaped ? words.say(Phrase.EVERY_COLUMN_READ)
+          owner == null || reshaped
+              ? words.say(Phrase.EVERY_COLUMN_READ)
               : words.say(Phrase.EVERY_COLUMN, CodeSpans.of(owner.qualifier()));
       return project == null || project.list().mentioned().isEmpty()
           ? all
           : words.say(Phrase.BUT_SOME, all, mentions(project.list().mentioned()));
     }
     String name = CodeSpans.of(names.shown(column));
-return value != null && isRenamed(column) ? words.say(Phrase.ALIASED, values.formula(value), name) : name; }
+    return value != null && isRenamed(column)
+        ? words.say(Phrase.ALIASED, values.formula(value), name)
+        : name;
+  }
 
   private String mentions(List<Column> columns) {
     return words.list(columns, column -> CodeSpans.of(names.shown(column)));
@@ -127,7 +140,8 @@ return value != null && isRenamed(column) ? words.say(Phrase.ALIASED, values.for
   @Nullable Grain grain() {
     for (Set<Column> key : describer.keys().of(query.root())) {
       if (key.isEmpty()) {
-        return new Grain(words.say(isOneRow(query.root()) ? Phrase.SINGLE_ROW : Phrase.ONE_ROW), List.of());
+        return new Grain(
+            words.say(isOneRow(query.root()) ? Phrase.SINGLE_ROW : Phrase.ONE_ROW), List.of());
       } else if (!uniqueNames.keySet().containsAll(key) || hasRowNumber(key)) {
         continue;
       }
@@ -143,13 +157,19 @@ return value != null && isRenamed(column) ? words.say(Phrase.ALIASED, values.for
   }
 
   /** Given that there is at most one row, whether there is sure to be one. */
-private static boolean isOneRow(Relation top) {
-  Relation at = top;
-  while (at instanceof Relation.Project || at instanceof Relation.Sort || at instanceof Relation.Distinct || at instanceof Relation.Window) { at = at.inputs().get(0); }
-  return (at instanceof Relation.Aggregate aggregate && aggregate.keys().isEmpty()) || (at instanceof Relation.Values rows && rows.rows().size() == 1);
-}
+  private static boolean isOneRow(Relation top) {
+    Relation at = top;
+    while (at instanceof Relation.Project
+        || at instanceof Relation.Sort
+        || at instanceof Relation.Distinct
+        || at instanceof Relation.Window) {
+      at = at.inputs().get(0);
+    }
+    return (at instanceof Relation.Aggregate aggregate && aggregate.keys().isEmpty())
+        || (at instanceof Relation.Values rows && rows.rows().size() == 1);
+  }
 
-/** "One row per user_id and n" is true of any numbering, and tells nothing. */
+  /** "One row per user_id and n" is true of any numbering, and tells nothing. */
   private boolean hasRowNumber(Set<Column> key) {
     return key.stream().anyMatch(describer.keys()::isRowNumber);
   }

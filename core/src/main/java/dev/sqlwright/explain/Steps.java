@@ -32,15 +32,20 @@ import org.jspecify.annotations.Nullable;
 final class Steps {
   /** A step whose inputs are still being found. */
   private static final class Draft {
-    String id = ""; String name = "";
+    String id = "";
+    String name = "";
     final Map<String, Step.Link> links = new LinkedHashMap<>();
     final List<String> sources = new ArrayList<>();
     Names.Scope scope = new Names.Scope();
 
     /** What sentences call the first thing that it reads. */
- @Nullable String mainSource;
+    @Nullable String mainSource;
 
- Draft named(String unique) { id = "step:" + unique; name = unique; return this; }
+    Draft named(String unique) {
+      id = "step:" + unique;
+      name = unique;
+      return this;
+    }
 
     void link(String sourceId, String sourceName, @Nullable String role) {
       if (links.putIfAbsent(sourceId, new Step.Link(sourceId, role)) == null) {
@@ -58,7 +63,8 @@ final class Steps {
   private final Names names = new Names();
   private final ColumnFlow flow = new ColumnFlow();
   private final Describer describer;
-  private final StepTexts texts; private final TableNames tableNames;
+  private final StepTexts texts;
+  private final TableNames tableNames;
   private final Numbering stepNames = new Numbering();
   private final List<Step> steps = new ArrayList<>();
   private final IdentityHashMap<Query, Draft> drafts = new IdentityHashMap<>();
@@ -75,8 +81,8 @@ final class Steps {
     this.describer = new Describer(words, names, new UniqueKeys());
     this.texts = new StepTexts(statement);
     List<Relation> relations = Trees.all(statement);
- this.tableNames = new TableNames(relations, statement.definitions());
- Trees.only(Relation.Use.class, relations).forEach(use -> used.add(use.definition()));
+    this.tableNames = new TableNames(relations, statement.definitions());
+    Trees.only(Relation.Use.class, relations).forEach(use -> used.add(use.definition()));
     for (Definition definition : statement.definitions()) {
       // A correlated CTE waits for its first use, where the columns that it reads are known.
       if (!definition.correlated() || !used.contains(definition)) {
@@ -121,7 +127,9 @@ final class Steps {
     if (known != null) {
       return known;
     }
-    Draft draft = begin(definition.body(), definition.columnNames()).named(stepNames.unique(definition.name()));
+    Draft draft =
+        begin(definition.body(), definition.columnNames())
+            .named(stepNames.unique(definition.name()));
     recursions.push(new Recursion(draft, definition));
     List<Sentence> sentences = describe(definition.body().root(), draft);
     recursions.pop();
@@ -144,11 +152,11 @@ final class Steps {
       return known;
     }
     Draft draft = begin(query, columns);
-gather(query.root(), draft, null);
-// Named after those inside it, so that the numbers rise in the order told.
-draft.named(stepNames.unique(alias == null ? "subquery " + ++unnamed : alias));
-names.addSubquery(query, new Names.Subquery(draft.name, draft.mainSource));
-List<Sentence> sentences = describer.describe(query.root());
+    gather(query.root(), draft, null);
+    // Named after those inside it, so that the numbers rise in the order told.
+    draft.named(stepNames.unique(alias == null ? "subquery " + ++unnamed : alias));
+    names.addSubquery(query, new Names.Subquery(draft.name, draft.mainSource));
+    List<Sentence> sentences = describer.describe(query.root());
     Outputs outputs = new Outputs(describer, query);
     if (shown) {
       sentences.add(outputs.sentence());
@@ -197,9 +205,10 @@ List<Sentence> sentences = describer.describe(query.root());
         described.target());
   }
 
-  private Draft begin(Query query, List<String> columnNames) { Draft draft = new Draft();
+  private Draft begin(Query query, List<String> columnNames) {
+    Draft draft = new Draft();
     drafts.put(query, draft);
-    
+
     for (int i = 0; i < Math.min(columnNames.size(), query.columns().size()); i++) {
       if (!query.columns().get(i).isRest()) {
         names.rename(query.columns().get(i), columnNames.get(i));
@@ -311,9 +320,13 @@ List<Sentence> sentences = describer.describe(query.root());
       Draft body = define(use.definition());
       draft.link(body.id, body.name, role);
       use.outputs().forEach(output -> flow.copy(output.source(), output.column()));
-      String name = use.definition().view() == null ? body.name : tableNames.of(use.definition().view(), use.reference());
-String shortName = use.definition().view() == null ? name : use.reference().written().table();
-enter(use, draft, new Names.Item(draft.scope, name, shortName, use.reference().alias(), false));
+      String name =
+          use.definition().view() == null
+              ? body.name
+              : tableNames.of(use.definition().view(), use.reference());
+      String shortName = use.definition().view() == null ? name : use.reference().written().table();
+      enter(
+          use, draft, new Names.Item(draft.scope, name, shortName, use.reference().alias(), false));
     } else if (item instanceof Relation.Derived derived) {
       Draft body = subquery(derived.alias(), derived.query(), derived.columnAliases(), true);
       draft.link(body.id, body.name, role);
@@ -336,15 +349,22 @@ enter(use, draft, new Names.Item(draft.scope, name, shortName, use.reference().a
       flow.enter(column, id, column.name());
     }
     String written = scan.table().name().table();
-String alias = scan.reference().alias();
-// A wildcard alone would read as "every column".
-String shortName = written.equals("*") ? Objects.requireNonNullElse(alias, name) : written;
-enter(scan, draft, new Names.Item(draft.scope, tableNames.of(scan.table(), scan.reference()), shortName, alias, true)); }
+    String alias = scan.reference().alias();
+    // A wildcard alone would read as "every column".
+    String shortName = written.equals("*") ? Objects.requireNonNullElse(alias, name) : written;
+    enter(
+        scan,
+        draft,
+        new Names.Item(
+            draft.scope, tableNames.of(scan.table(), scan.reference()), shortName, alias, true));
+  }
 
-private void enter(Relation relation, Draft draft, Names.Item item) {
-names.addItem(relation, item);
-if (draft.mainSource == null) { draft.mainSource = item.name(); }
-}
+  private void enter(Relation relation, Draft draft, Names.Item item) {
+    names.addItem(relation, item);
+    if (draft.mainSource == null) {
+      draft.mainSource = item.name();
+    }
+  }
 
   private void previousRound(Relation.WorkingTable table, Draft draft) {
     names.addItem(table, new Names.Item(draft.scope, table.name(), table.name(), null, false));

@@ -25,7 +25,9 @@ final class TableNames {
     }
     for (Definition definition : definitions) {
       Table view = definition.view();
-      add(view == null ? definition.name() : view.name().table(), view == null ? "" : view.name().key());
+      add(
+          view == null ? definition.name() : view.name().table(),
+          view == null ? "" : view.name().key());
     }
   }
 
@@ -36,7 +38,8 @@ final class TableNames {
   /** As written; a long name loses its qualifiers unless they tell it from another. */
   String of(Table table, TableReference reference) {
     TableName written = reference.written();
-    if (meanings.getOrDefault(table.name().lowerTable(), Set.of()).size() > 1 || written.table().equals("*")) {
+    if (meanings.getOrDefault(table.name().lowerTable(), Set.of()).size() > 1
+        || written.table().equals("*")) {
       return table.name().toString();
     }
     boolean lengthy = written.parts().size() > 2 || written.toString().length() > LONG_NAME;

@@ -6,30 +6,31 @@ import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.SortKey;
-import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.dialect.FunctionTraits;
 import dev.sqlwright.dialect.Functions;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the values of one SELECT into words: "the sum of amount where status is 'paid'". */
 final class Values {
   private static final int LONG_CHOICE = 100;
- private static final List<String> SKIP_NULLS = List.of("count", "sum", "avg", "median", "min", "max", "listagg", "string_agg");
+  private static final List<String> SKIP_NULLS =
+      List.of("count", "sum", "avg", "median", "min", "max", "listagg", "string_agg");
 
   private final Words words;
   private final Names names;
   private final Names.@Nullable Scope scope;
-  private final Formulas formulas; private final Dates dates;
+  private final Formulas formulas;
+  private final Dates dates;
 
   /** With no scope, no column is qualified. */
   Values(Words words, Names names, Names.@Nullable Scope scope) {
     this.words = words;
     this.names = names;
     this.scope = scope;
-    this.formulas = new Formulas(names, scope, words.verbose()); this.dates = new Dates(words, this::operand);
+    this.formulas = new Formulas(names, scope, words.verbose());
+    this.dates = new Dates(words, this::operand);
   }
 
   Conditions conditions() {
@@ -44,99 +45,122 @@ final class Values {
     return CodeSpans.of(formulas.ofCall(function, false, arguments));
   }
 
-  String joinKey(Expr equality) { return CodeSpans.of(formulas.ofJoinKey(equality)); }
-
-/** A noun phrase that can stand inside a sentence. */
-String brief(Expr written) {
-  Expr expr = withoutIdleCast(names.resolve(written));
-  String date = expr instanceof Expr.Call call ? dates.of(call) : null;
-  return date != null ? date : operand(expr);
-}
-
-/** As {@link #brief}, but with date arithmetic as a formula, since phrases do not nest well. */
-private String operand(Expr written) {
-  Expr expr = names.resolve(written);
-  Column column = Exprs.asColumn(expr);
-  Relation.Aggregate.Call aggregate = names.aggregate(column);
-  if (aggregate != null) {
-    return aggregate(aggregate, Phrase.WHERE_ASIDE);
-  } else if (column != null && isOuter(column)) {
-    Names.Item owner = Objects.requireNonNull(names.owner(column));
-    boolean clear = !owner.scope().repeats(names.of(column));
-    return words.say(Phrase.OUTER, clear ? CodeSpans.of(names.shown(column)) : formula(expr));
-  } else if (expr instanceof Expr.Subquery subquery && subquery.kind() == Expr.Subquery.Kind.SCALAR) {
-    Column value = subquery.query().columns().get(0);
-    String step = CodeSpans.of(names.of(subquery.query()).name());
-    return names.isUnnamed(value) || value.isRest()
-        ? words.say(Phrase.QUERY_VALUE, step)
-        : words.say(Phrase.QUERY_COLUMN, step, CodeSpans.of(names.shown(value)));
+  String joinKey(Expr equality) {
+    return CodeSpans.of(formulas.ofJoinKey(equality));
   }
-  return formula(expr);
-}
 
-/** A whole number, or a year or month, is the same value in any type of number. */
-private static Expr withoutIdleCast(Expr expr) {
-  if (!(expr instanceof Expr.Cast cast) || !cast.type().isNumber()) { return expr; }
-  boolean whole = cast.value() instanceof Expr.Literal literal && literal.kind() == Expr.Literal.Kind.NUMBER && !literal.value().contains(".");
-  boolean part = cast.value() instanceof Expr.Call call && call.name().equals("extract")
-      && call.arguments().get(0) instanceof Expr.Keyword unit && List.of("year", "quarter", "month", "day").contains(unit.word());
-  return whole || part ? cast.value() : expr;
-}
-
-/** The fullest wording, which may hold commas and so must end its sentence. */
-String full(Expr written) {
-  Expr expr = names.resolve(written);
-  Relation.Window.Call window = names.window(Exprs.asColumn(expr));
-  Relation.Aggregate.Call aggregate = names.aggregate(Exprs.asColumn(expr));
-  Expr.Case choice = asChoice(expr);
-  if (window != null) {
-    return window(window);
-  } else if (aggregate != null) {
-    return aggregate(aggregate, Phrase.WHERE);
-  } else if (choice != null) {
-    return String.join(words.say(Phrase.SEMICOLON), arms(choice));
-  } else if (Conditions.isTest(expr)) {
-    return words.say(Phrase.WHETHER, conditions().of(expr));
+  /** A noun phrase that can stand inside a sentence. */
+  String brief(Expr written) {
+    Expr expr = withoutIdleCast(names.resolve(written));
+    String date = expr instanceof Expr.Call call ? dates.of(call) : null;
+    return date != null ? date : operand(expr);
   }
-  return expr instanceof Expr.Call call ? call(call) : brief(expr);
-}
 
-private String call(Expr.Call call) {
-  List<Expr> arguments = call.arguments();
-  if (arguments.size() > 1 && List.of("coalesce", "nvl", "ifnull").contains(call.name())) {
-    return arguments.size() == 2
-        ? words.say(Phrase.FALLBACK, brief(arguments.get(0)), brief(arguments.get(1)))
-        : words.say(Phrase.FIRST_KNOWN, words.list(arguments, this::formula));
-  } else if (call.name().equals("round") && arguments.size() == 2 && Conditions.wholeNumber(arguments.get(1)) > 1) {
-    return words.say(Phrase.ROUNDED, brief(arguments.get(0)), Conditions.wholeNumber(arguments.get(1)));
+  /** As {@link #brief}, but with date arithmetic as a formula, since phrases do not nest well. */
+  private String operand(Expr written) {
+    Expr expr = names.resolve(written);
+    Column column = Exprs.asColumn(expr);
+    Relation.Aggregate.Call aggregate = names.aggregate(column);
+    if (aggregate != null) {
+      return aggregate(aggregate, Phrase.WHERE_ASIDE);
+    } else if (column != null && isOuter(column)) {
+      Names.Item owner = Objects.requireNonNull(names.owner(column));
+      boolean clear = !owner.scope().repeats(names.of(column));
+      return words.say(Phrase.OUTER, clear ? CodeSpans.of(names.shown(column)) : formula(expr));
+    } else if (expr instanceof Expr.Subquery subquery
+        && subquery.kind() == Expr.Subquery.Kind.SCALAR) {
+      Column value = subquery.query().columns().get(0);
+      String step = CodeSpans.of(names.of(subquery.query()).name());
+      return names.isUnnamed(value) || value.isRest()
+          ? words.say(Phrase.QUERY_VALUE, step)
+          : words.say(Phrase.QUERY_COLUMN, step, CodeSpans.of(names.shown(value)));
+    }
+    return formula(expr);
   }
-  return brief(call);
-}
 
-/** The arms of a CASE that is too long for one sentence; otherwise empty. */
-List<String> longChoice(Expr written) {
-  Expr.Case choice = asChoice(names.resolve(written));
-  List<String> arms = choice == null ? List.of() : arms(choice);
-  return arms.size() > 2 && String.join("", arms).length() > LONG_CHOICE ? arms : List.of();
-}
-
-/** A CASE, or an IF as the CASE that it is short for. */
-private static Expr.@Nullable Case asChoice(Expr expr) {
-  if (expr instanceof Expr.Call call && call.arguments().size() == 3 && (call.name().equals("if") || call.name().equals("iff"))) {
-    List<Expr> parts = call.arguments();
-    return new Expr.Case(null, List.of(new Expr.Case.When(parts.get(0), parts.get(1))), parts.get(2), call.type(), call.span());
+  /** A whole number, or a year or month, is the same value in any type of number. */
+  private static Expr withoutIdleCast(Expr expr) {
+    if (!(expr instanceof Expr.Cast cast) || !cast.type().isNumber()) {
+      return expr;
+    }
+    boolean whole =
+        cast.value() instanceof Expr.Literal literal
+            && literal.kind() == Expr.Literal.Kind.NUMBER
+            && !literal.value().contains(".");
+    boolean part =
+        cast.value() instanceof Expr.Call call
+            && call.name().equals("extract")
+            && call.arguments().get(0) instanceof Expr.Keyword unit
+            && List.of("year", "quarter", "month", "day").contains(unit.word());
+    return whole || part ? cast.value() : expr;
   }
-  return expr instanceof Expr.Case choice ? choice : null;
-}
 
-/** "subquery 2 (over orders)". */
-String step(Expr.Subquery subquery) {
-  Names.Subquery step = names.of(subquery.query());
-  String name = CodeSpans.of(step.name());
-  return step.source() == null ? name : words.say(Phrase.QUERY_OVER, name, CodeSpans.of(step.source()));
-}
+  /** The fullest wording, which may hold commas and so must end its sentence. */
+  String full(Expr written) {
+    Expr expr = names.resolve(written);
+    Relation.Window.Call window = names.window(Exprs.asColumn(expr));
+    Relation.Aggregate.Call aggregate = names.aggregate(Exprs.asColumn(expr));
+    Expr.Case choice = asChoice(expr);
+    if (window != null) {
+      return window(window);
+    } else if (aggregate != null) {
+      return aggregate(aggregate, Phrase.WHERE);
+    } else if (choice != null) {
+      return String.join(words.say(Phrase.SEMICOLON), arms(choice));
+    } else if (Conditions.isTest(expr)) {
+      return words.say(Phrase.WHETHER, conditions().of(expr));
+    }
+    return expr instanceof Expr.Call call ? call(call) : brief(expr);
+  }
 
-boolean isOuter(Column column) {
+  private String call(Expr.Call call) {
+    List<Expr> arguments = call.arguments();
+    if (arguments.size() > 1 && List.of("coalesce", "nvl", "ifnull").contains(call.name())) {
+      return arguments.size() == 2
+          ? words.say(Phrase.FALLBACK, brief(arguments.get(0)), brief(arguments.get(1)))
+          : words.say(Phrase.FIRST_KNOWN, words.list(arguments, this::formula));
+    } else if (call.name().equals("round")
+        && arguments.size() == 2
+        && Conditions.wholeNumber(arguments.get(1)) > 1) {
+      return words.say(
+          Phrase.ROUNDED, brief(arguments.get(0)), Conditions.wholeNumber(arguments.get(1)));
+    }
+    return brief(call);
+  }
+
+  /** The arms of a CASE that is too long for one sentence; otherwise empty. */
+  List<String> longChoice(Expr written) {
+    Expr.Case choice = asChoice(names.resolve(written));
+    List<String> arms = choice == null ? List.of() : arms(choice);
+    return arms.size() > 2 && String.join("", arms).length() > LONG_CHOICE ? arms : List.of();
+  }
+
+  /** A CASE, or an IF as the CASE that it is short for. */
+  private static Expr.@Nullable Case asChoice(Expr expr) {
+    if (expr instanceof Expr.Call call
+        && call.arguments().size() == 3
+        && (call.name().equals("if") || call.name().equals("iff"))) {
+      List<Expr> parts = call.arguments();
+      return new Expr.Case(
+          null,
+          List.of(new Expr.Case.When(parts.get(0), parts.get(1))),
+          parts.get(2),
+          call.type(),
+          call.span());
+    }
+    return expr instanceof Expr.Case choice ? choice : null;
+  }
+
+  /** "subquery 2 (over orders)". */
+  String step(Expr.Subquery subquery) {
+    Names.Subquery step = names.of(subquery.query());
+    String name = CodeSpans.of(step.name());
+    return step.source() == null
+        ? name
+        : words.say(Phrase.QUERY_OVER, name, CodeSpans.of(step.source()));
+  }
+
+  boolean isOuter(Column column) {
     Names.Item owner = names.owner(column);
     return scope != null && owner != null && owner.scope() != scope;
   }
@@ -146,7 +170,8 @@ boolean isOuter(Column column) {
         words.cut(
             choice.arms(),
             arm -> words.say(Phrase.WHEN, brief(arm.result()), conditions().of(test(choice, arm))),
-            Phrase.AND_MORE); Expr otherwise = choice.otherwise();
+            Phrase.AND_MORE);
+    Expr otherwise = choice.otherwise();
     arms.add(
         words.say(Phrase.OTHERWISE, otherwise == null ? CodeSpans.of("null") : brief(otherwise)));
     return arms;
@@ -159,41 +184,54 @@ boolean isOuter(Column column) {
   }
 
   /** {@code where} sets off the condition on the rows that count. */
-private String aggregate(Relation.Aggregate.Call call, Phrase where) {
-  String text = summary(call.function(), call.distinct(), call.arguments(), where);
-  if (call.filter() != null) { text = words.say(where, text, conditions().of(call.filter())); }
-  return call.order().isEmpty() ? text : words.say(Phrase.ORDERED, text, order(call.order()));
-}
-
-private String summary(String function, boolean distinct, List<Expr> arguments, Phrase where) {
-  if (function.equals("count") && !distinct && (arguments.isEmpty() || isOne(arguments.get(0)))) {
-    return words.say(Phrase.ROW_COUNT);
-  } else if (!distinct && arguments.size() == 1 && (function.equals("countif") || function.equals("count_if"))) {
-    return words.say(where, words.say(Phrase.ROW_COUNT), conditions().of(arguments.get(0)));
+  private String aggregate(Relation.Aggregate.Call call, Phrase where) {
+    String text = summary(call.function(), call.distinct(), call.arguments(), where);
+    if (call.filter() != null) {
+      text = words.say(where, text, conditions().of(call.filter()));
+    }
+    return call.order().isEmpty() ? text : words.say(Phrase.ORDERED, text, order(call.order()));
   }
-  Phrase phrase = arguments.isEmpty() ? null : phraseOf(function, distinct, arguments);
-  if (phrase == null) { return CodeSpans.of(formulas.ofCall(function, distinct, arguments)); }
-  Expr argument = names.resolve(arguments.get(0));
-  Expr.Case choice = asChoice(argument);
-  if (choice != null && SKIP_NULLS.contains(function) && onlySelects(choice, function)) {
-    Expr.Case.When arm = choice.arms().get(0);
-    boolean counts = !distinct && function.equals("sum") && isOne(arm.result());
-    String whole = counts ? words.say(Phrase.ROW_COUNT) : summary(function, distinct, List.of(arm.result()), where);
-    return words.say(where, whole, conditions().of(test(choice, arm)));
+
+  private String summary(String function, boolean distinct, List<Expr> arguments, Phrase where) {
+    if (function.equals("count") && !distinct && (arguments.isEmpty() || isOne(arguments.get(0)))) {
+      return words.say(Phrase.ROW_COUNT);
+    } else if (!distinct
+        && arguments.size() == 1
+        && (function.equals("countif") || function.equals("count_if"))) {
+      return words.say(where, words.say(Phrase.ROW_COUNT), conditions().of(arguments.get(0)));
+    }
+    Phrase phrase = arguments.isEmpty() ? null : phraseOf(function, distinct, arguments);
+    if (phrase == null) {
+      return CodeSpans.of(formulas.ofCall(function, distinct, arguments));
+    }
+    Expr argument = names.resolve(arguments.get(0));
+    Expr.Case choice = asChoice(argument);
+    if (choice != null && SKIP_NULLS.contains(function) && onlySelects(choice, function)) {
+      Expr.Case.When arm = choice.arms().get(0);
+      boolean counts = !distinct && function.equals("sum") && isOne(arm.result());
+      String whole =
+          counts
+              ? words.say(Phrase.ROW_COUNT)
+              : summary(function, distinct, List.of(arm.result()), where);
+      return words.say(where, whole, conditions().of(test(choice, arm)));
+    }
+    boolean counted = phrase == Phrase.COUNT || phrase == Phrase.COUNT_DISTINCT;
+    boolean nested = names.aggregate(Exprs.asColumn(argument)) != null;
+    String subject = counted || distinct || nested ? formula(argument) : operand(argument);
+    return words.say(phrase, distinct && !counted ? words.say(Phrase.DIFFERENT, subject) : subject);
   }
-  boolean counted = phrase == Phrase.COUNT || phrase == Phrase.COUNT_DISTINCT;
-  boolean nested = names.aggregate(Exprs.asColumn(argument)) != null;
-  String subject = counted || distinct || nested ? formula(argument) : operand(argument);
-  return words.say(phrase, distinct && !counted ? words.say(Phrase.DIFFERENT, subject) : subject);
-}
 
-/** Whether a CASE inside the aggregate does no more than pick the rows that count. */
-private static boolean onlySelects(Expr.Case choice, String function) {
-  Expr otherwise = choice.otherwise();
-  return choice.arms().size() == 1 && (otherwise == null || (otherwise instanceof Expr.Literal literal && (literal.kind() == Expr.Literal.Kind.NULL || (function.equals("sum") && literal.value().equals("0")))));
-}
+  /** Whether a CASE inside the aggregate does no more than pick the rows that count. */
+  private static boolean onlySelects(Expr.Case choice, String function) {
+    Expr otherwise = choice.otherwise();
+    return choice.arms().size() == 1
+        && (otherwise == null
+            || (otherwise instanceof Expr.Literal literal
+                && (literal.kind() == Expr.Literal.Kind.NULL
+                    || (function.equals("sum") && literal.value().equals("0")))));
+  }
 
-private static boolean isOne(Expr expr) {
+  private static boolean isOne(Expr expr) {
     return expr instanceof Expr.Literal literal && literal.value().equals("1");
   }
 
@@ -221,39 +259,45 @@ private static boolean isOne(Expr expr) {
   }
 
   private String window(Relation.Window.Call call) {
-  WindowCall parts = new WindowCall(call);
-  String text = switch (call.function()) {
-    case "row_number" -> words.say(Phrase.ROW_NUMBER);
-    case "rank" -> words.say(Phrase.RANK);
-    case "dense_rank" -> words.say(Phrase.DENSE_RANK);
-    default -> summary(call.function(), parts.distinct(), parts.arguments(), Phrase.WHERE_ASIDE);
-  };
-  if (parts.filter() != null) { text = words.say(Phrase.WHERE_ASIDE, text, conditions().of(parts.filter())); }
-  text = parts.ignoresNulls() ? words.say(Phrase.SKIPPING_NULLS, text) : text;
-  return within(Names.isRanking(call) ? text : framed(text, call, parts.frame()), call);
-}
-
-private String framed(String text, Relation.Window.Call call, String frame) {
-  boolean whole = frame.endsWith("unbounded preceding and unbounded following");
-  if (whole || (frame.isEmpty() && call.order().isEmpty())) {
-    return call.partitionBy().isEmpty() ? words.say(Phrase.OVERALL, text) : text;
-  } else if (frame.isEmpty()) {
-    boolean accumulates = Functions.of(call.function()).kind() == FunctionTraits.Kind.AGGREGATE;
-    // Engines disagree on the frame that LAST_VALUE has when none is written.
-    return call.function().equals("last_value") ? formula(call.function(), call.arguments()) : accumulates ? words.say(Phrase.SO_FAR, text) : text;
-  }
-  String[] parts = frame.replace(" between", "").replace(" and current row", "").split(" ", -1);
-  if (parts.length == 3 && parts[2].equals("preceding")) {
-    if (parts[1].equals("unbounded")) {
-      return words.say(Phrase.SO_FAR, text);
-    } else if (parts[0].equals("rows") && parts[1].chars().allMatch(Character::isDigit)) {
-      return words.say(Phrase.LAST_ROWS, text, parts[1]);
+    WindowCall parts = new WindowCall(call);
+    String text =
+        switch (call.function()) {
+          case "row_number" -> words.say(Phrase.ROW_NUMBER);
+          case "rank" -> words.say(Phrase.RANK);
+          case "dense_rank" -> words.say(Phrase.DENSE_RANK);
+          default ->
+              summary(call.function(), parts.distinct(), parts.arguments(), Phrase.WHERE_ASIDE);
+        };
+    if (parts.filter() != null) {
+      text = words.say(Phrase.WHERE_ASIDE, text, conditions().of(parts.filter()));
     }
+    text = parts.ignoresNulls() ? words.say(Phrase.SKIPPING_NULLS, text) : text;
+    return within(Names.isRanking(call) ? text : framed(text, call, parts.frame()), call);
   }
-  return words.say(Phrase.FRAMED, text, CodeSpans.of(frame));
-}
 
-/** Adds the partition and the order of a window: "... for each user_id, ordered by day". */
+  private String framed(String text, Relation.Window.Call call, String frame) {
+    boolean whole = frame.endsWith("unbounded preceding and unbounded following");
+    if (whole || (frame.isEmpty() && call.order().isEmpty())) {
+      return call.partitionBy().isEmpty() ? words.say(Phrase.OVERALL, text) : text;
+    } else if (frame.isEmpty()) {
+      boolean accumulates = Functions.of(call.function()).kind() == FunctionTraits.Kind.AGGREGATE;
+      // Engines disagree on the frame that LAST_VALUE has when none is written.
+      return call.function().equals("last_value")
+          ? formula(call.function(), call.arguments())
+          : accumulates ? words.say(Phrase.SO_FAR, text) : text;
+    }
+    String[] parts = frame.replace(" between", "").replace(" and current row", "").split(" ", -1);
+    if (parts.length == 3 && parts[2].equals("preceding")) {
+      if (parts[1].equals("unbounded")) {
+        return words.say(Phrase.SO_FAR, text);
+      } else if (parts[0].equals("rows") && parts[1].chars().allMatch(Character::isDigit)) {
+        return words.say(Phrase.LAST_ROWS, text, parts[1]);
+      }
+    }
+    return words.say(Phrase.FRAMED, text, CodeSpans.of(frame));
+  }
+
+  /** Adds the partition and the order of a window: "... for each user_id, ordered by day". */
   String within(String text, Relation.Window.Call call) {
     String scoped =
         call.partitionBy().isEmpty()
@@ -264,21 +308,23 @@ private String framed(String text, Relation.Window.Call call, String frame) {
 
   String order(List<SortKey> keys) {
     List<String> texts = words.cut(keys, this::sortKey, Phrase.MORE);
-return String.join(words.say(texts.size() > 3 ? Phrase.COMMA : Phrase.THEN), texts); }
+    return String.join(words.say(texts.size() > 3 ? Phrase.COMMA : Phrase.THEN), texts);
+  }
 
-private String sortKey(SortKey key) {
-  Boolean nullsFirst = key.nullsFirst();
-  return nullsFirst == null ? direction(key) : words.say(nullsFirst ? Phrase.NULLS_FIRST : Phrase.NULLS_LAST, direction(key));
-}
+  private String sortKey(SortKey key) {
+    Boolean nullsFirst = key.nullsFirst();
+    return nullsFirst == null
+        ? direction(key)
+        : words.say(nullsFirst ? Phrase.NULLS_FIRST : Phrase.NULLS_LAST, direction(key));
+  }
 
   private String direction(SortKey key) {
-    String value = brief(key.value()); if (names.isTime(key.value())) {
+    String value = brief(key.value());
+    if (names.isTime(key.value())) {
       return words.say(key.descending() ? Phrase.LATEST_FIRST : Phrase.EARLIEST_FIRST, value);
     } else if (!key.descending()) {
       return value;
     }
     return words.say(key.value().type().isText() ? Phrase.DESCENDING : Phrase.HIGHEST_FIRST, value);
   }
-
-  
 }

@@ -30,7 +30,12 @@ record WindowCall(Relation.Window.Call call) {
     }
     Expr last = all.get(all.size() - 1);
     Span whole = call.span();
-    boolean filtered = whole.contains(last.span()) && FILTER.matcher(whole.source().text()).region(whole.start(), last.span().start()).find();
+    boolean filtered =
+        whole.contains(last.span())
+            && FILTER
+                .matcher(whole.source().text())
+                .region(whole.start(), last.span().start())
+                .find();
     return filtered ? last : null;
   }
 

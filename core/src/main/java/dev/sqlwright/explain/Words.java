@@ -66,14 +66,17 @@ final class Words {
   }
 
   /** The same for the items under a sentence. */
-<T> List<Sentence> items(Sentence.Topic topic, List<T> items, Function<T, Sentence> wording) {
-  int shown = shown(items.size());
-  List<Sentence> sentences = new ArrayList<>(items.subList(0, shown).stream().map(wording).toList());
-  if (shown < items.size()) { sentences.add(sentence(topic, Phrase.AND_MORE, items.size() - shown)); }
-  return sentences;
-}
+  <T> List<Sentence> items(Sentence.Topic topic, List<T> items, Function<T, Sentence> wording) {
+    int shown = shown(items.size());
+    List<Sentence> sentences =
+        new ArrayList<>(items.subList(0, shown).stream().map(wording).toList());
+    if (shown < items.size()) {
+      sentences.add(sentence(topic, Phrase.AND_MORE, items.size() - shown));
+    }
+    return sentences;
+  }
 
-/** Commas between the texts, and {@code last} before the last one. */
+  /** Commas between the texts, and {@code last} before the last one. */
   String joined(List<String> texts, Phrase last) {
     if (texts.size() < 2) {
       return String.join("", texts);
@@ -84,9 +87,15 @@ final class Words {
   }
 
   static boolean fitInLine(List<Sentence> items) {
-int length = 0;
-for (Sentence item : items) { length += item.text().length(); if (!item.items().isEmpty()) { return false; } }
-return items.size() == 1 || (items.size() == 2 && length <= LINE); }
+    int length = 0;
+    for (Sentence item : items) {
+      length += item.text().length();
+      if (!item.items().isEmpty()) {
+        return false;
+      }
+    }
+    return items.size() == 1 || (items.size() == 2 && length <= LINE);
+  }
 
   /** A sentence that introduces a list. */
   Sentence bullets(Sentence.Topic topic, Phrase heading, List<String> texts, Object... arguments) {

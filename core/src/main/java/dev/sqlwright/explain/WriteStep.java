@@ -1,12 +1,12 @@
 package dev.sqlwright.explain;
 
-import dev.sqlwright.bound.Exprs;
-import dev.sqlwright.bound.Column;
 import static dev.sqlwright.api.explain.Sentence.Topic.WRITE;
 
 import dev.sqlwright.api.explain.Sentence;
 import dev.sqlwright.api.explain.Step;
+import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Write;
@@ -58,7 +58,8 @@ final class WriteStep {
     List<Step.Output> columns = new ArrayList<>();
     for (Write.Assignment assignment : write.columns()) {
       List<Expr> given = assignment.values().stream().map(this::behind).toList();
-      String meaning = given.stream().allMatch(describer.names()::isCopy) ? null : alternatives(given);
+      String meaning =
+          given.stream().allMatch(describer.names()::isCopy) ? null : alternatives(given);
       columns.add(
           new Step.Output(
               numbering.unique(assignment.name()), meaning, flow.of(assignment.values())));
@@ -176,22 +177,33 @@ final class WriteStep {
         words.cut(
             columns,
             column ->
-                column.name().equals("*") ? words.say(Phrase.ALL_COLUMNS) : words.say(Phrase.DEFINED, CodeSpans.of(Names.quoted(column.name())), alternatives(column.values())),
+                column.name().equals("*")
+                    ? words.say(Phrase.ALL_COLUMNS)
+                    : words.say(
+                        Phrase.DEFINED,
+                        CodeSpans.of(Names.quoted(column.name())),
+                        alternatives(column.values())),
             Phrase.AND_MORE);
     return words.bullets(WRITE, Phrase.SETS_ALL, texts);
   }
 
   private void addFilled(List<Sentence> out) {
     if (!write.columns().isEmpty() && !listed().contains("*")) {
-      out.add(words.sentence(WRITE, Phrase.FILLS, words.list(write.columns(), this::filled))); } }
+      out.add(words.sentence(WRITE, Phrase.FILLS, words.list(write.columns(), this::filled)));
+    }
+  }
 
-/** Columns are filled by position, so a different name is worth seeing. */
-private String filled(Write.Assignment column) {
-  String name = CodeSpans.of(Names.quoted(column.name()));
-  if (isLiteral(write.rows()) || column.values().size() != 1) { return name; }
-  Expr value = column.values().get(0);
-  Column source = Exprs.asColumn(value);
-  String given = values.formula(source != null && describer.names().isUnnamed(source) ? behind(value) : value);
-  return given.equalsIgnoreCase(name) ? name : words.say(Phrase.FILLED, name, given);
-}
+  /** Columns are filled by position, so a different name is worth seeing. */
+  private String filled(Write.Assignment column) {
+    String name = CodeSpans.of(Names.quoted(column.name()));
+    if (isLiteral(write.rows()) || column.values().size() != 1) {
+      return name;
+    }
+    Expr value = column.values().get(0);
+    Column source = Exprs.asColumn(value);
+    String given =
+        values.formula(
+            source != null && describer.names().isUnnamed(source) ? behind(value) : value);
+    return given.equalsIgnoreCase(name) ? name : words.say(Phrase.FILLED, name, given);
+  }
 }

@@ -1,11 +1,15 @@
 package dev.sqlwright.cli.decompose;
 
+import dev.sqlwright.api.Input;
 import dev.sqlwright.api.decompose.DecomposeOptions;
 import dev.sqlwright.api.decompose.Decomposition;
+import dev.sqlwright.api.explain.Language;
 import dev.sqlwright.cli.frame.Command;
 import dev.sqlwright.cli.frame.Exit;
+import dev.sqlwright.cli.frame.Format;
 import dev.sqlwright.cli.frame.Invocation;
 import dev.sqlwright.cli.frame.Usage;
+import dev.sqlwright.cli.viewer.Languages;
 
 /** Prints a query's staged script. */
 public final class DecomposeCommand implements Command {
@@ -17,13 +21,33 @@ public final class DecomposeCommand implements Command {
             "sqlwright decompose examples/orders/query.sql --catalog examples/orders/schema.sql"
                 + " --catalog examples/orders/tables.csv")
         .withOperands("INPUT")
+        .withFormats(Format.MERMAID, Format.HTML)
+        .withOptions(Languages.OPTION)
         .withOptions(StagingOptions.ALL);
   }
 
   @Override
   public Exit run(Invocation call) {
     DecomposeOptions options = StagingOptions.read(call.arguments());
-    Decomposition result = call.sqlwright().decompose(call.input(), options);
-    return call.report(result, () -> call.out().document(result.script()));
+    Input input = call.input();
+    Decomposition result = call.sqlwright().decompose(input, options);
+    return call.report(result, () -> render(call, input, result));
+  }
+
+  private static void render(Invocation call, Input input, Decomposition result) {
+    if (result.script().isEmpty()) {
+      return;
+    }
+    if (call.format() == Format.TEXT) {
+      call.out().document(result.script());
+    } else if (call.format() == Format.HTML) {
+      new DecompositionPage(call.sqlwright(), input, result, Languages.ofPage(call))
+          .page()
+          .print(call, result.errors());
+    } else {
+      new DecompositionPage(call.sqlwright(), input, result, Language.ENGLISH)
+          .diagram()
+          .print(call);
+    }
   }
 }

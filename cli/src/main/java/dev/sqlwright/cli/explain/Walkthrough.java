@@ -1,6 +1,5 @@
 package dev.sqlwright.cli.explain;
 
-import java.util.Objects;
 import dev.sqlwright.api.Input;
 import dev.sqlwright.api.explain.Explanation;
 import dev.sqlwright.api.explain.Sentence;
@@ -9,6 +8,7 @@ import dev.sqlwright.cli.io.Printer;
 import dev.sqlwright.cli.io.Style;
 import dev.sqlwright.explain.CodeSpans;
 import java.util.List;
+import java.util.Objects;
 
 /** Prints an explanation for reading, as text or as Markdown. */
 final class Walkthrough {
@@ -60,7 +60,12 @@ final class Walkthrough {
           case RESULT, WRITE -> verb;
         };
     String marker = number + ". ";
-    String place = " (" + (step.name().startsWith(kind + " ") ? "" : kind + ", ") + "line " + step.line() + ")";
+    String place =
+        " ("
+            + (step.name().startsWith(kind + " ") ? "" : kind + ", ")
+            + "line "
+            + step.line()
+            + ")";
     out.text(marker);
     if (markdown) {
       out.text("**" + CodeSpans.of(step.name()) + "**" + place);
@@ -68,12 +73,17 @@ final class Walkthrough {
       out.text(Style.BOLD, CodeSpans.plain(CodeSpans.of(step.name()))).text(Style.DIM, place);
     }
     String indent = " ".repeat(marker.length());
-String grain = Objects.requireNonNullElse(step.grain(), "");
-boolean fits = markdown || (marker + step.name() + place + ": " + grain).length() <= WIDTH;
-if (!grain.isEmpty() && fits) { out.text(": ").text(Style.CYAN, markdown ? escaped(grain) : grain); }
-out.line();
-if (!grain.isEmpty() && !fits) { wrapped(indent, "", "Has " + grain + "."); }
-sentences(step.sentences(), indent, markdown); }
+    String grain = Objects.requireNonNullElse(step.grain(), "");
+    boolean fits = markdown || (marker + step.name() + place + ": " + grain).length() <= WIDTH;
+    if (!grain.isEmpty() && fits) {
+      out.text(": ").text(Style.CYAN, markdown ? escaped(grain) : grain);
+    }
+    out.line();
+    if (!grain.isEmpty() && !fits) {
+      wrapped(indent, "", "Has " + grain + ".");
+    }
+    sentences(step.sentences(), indent, markdown);
+  }
 
   private void sentences(List<Sentence> sentences, String indent, boolean bullets) {
     for (Sentence sentence : sentences) {
@@ -85,9 +95,12 @@ sentences(step.sentences(), indent, markdown); }
   private void paragraph(String indent, String bullet, String marked) {
     if (markdown) {
       out.line(indent + bullet + marked);
-      } else { wrapped(indent, bullet, CodeSpans.plain(marked)); } }
+    } else {
+      wrapped(indent, bullet, CodeSpans.plain(marked));
+    }
+  }
 
- private void wrapped(String indent, String bullet, String text) {
+  private void wrapped(String indent, String bullet, String text) {
     String lead = indent + bullet;
     int start = 0;
     while (text.length() - start + lead.length() > WIDTH) {

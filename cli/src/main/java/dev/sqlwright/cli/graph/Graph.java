@@ -44,7 +44,17 @@ public final class Graph {
 
   /** Two nodes have at most one edge in each direction; the first label stays. */
   public void edge(Node from, Node to, String label) {
-    edges.putIfAbsent(from.index() + ">" + to.index(), new Edge(from, to, label));
+    edges.putIfAbsent(key(from, to), new Edge(from, to, label));
+  }
+
+  /** Adds to the words on an edge. */
+  public void relabel(Edge edge, String more) {
+    String label = edge.label().isEmpty() ? more : edge.label() + ", " + more;
+    edges.put(key(edge.from(), edge.to()), new Edge(edge.from(), edge.to(), label));
+  }
+
+  private static String key(Node from, Node to) {
+    return from.index() + ">" + to.index();
   }
 
   /** Adds the two columns too, if they are new. */

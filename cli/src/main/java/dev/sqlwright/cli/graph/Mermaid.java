@@ -1,5 +1,8 @@
 package dev.sqlwright.cli.graph;
 
+import dev.sqlwright.cli.frame.Invocation;
+import java.util.Map;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,41 +18,84 @@ public record Mermaid(String text, @Nullable String warning) {
 
   public static Mermaid of(Graph graph) {
     StringBuilder out = new StringBuilder("flowchart LR\n");
-    for (Node node : graph.nodes()) {
-      appendNode(node, out);
-    }
-    for (Graph.Edge edge : graph.edges()) {
-      out.append("  n").append(edge.from().index()).append(" -->");
-      if (!edge.label().isEmpty()) {
-        out.append("|\"").append(escape(edge.label())).append("\"|");
-      }
-      out.append(" n").append(edge.to().index()).append('\n');
-    }
-    appendClass(graph, Node.Kind.INTERMEDIATE, "intermediate", "stroke-dasharray:4 3", out);
-    appendClass(graph, Node.Kind.TERMINAL, "terminal", "stroke-width:3px", out);
+    append(graph, "n", out);
     return new Mermaid(out.toString(), warning(graph.edges().size(), out.length()));
   }
 
-  private static void appendNode(Node node, StringBuilder out) {
+  /** Several graphs, each in a titled box beneath the one before. */
+  public static Mermaid of(Map<String, Graph> parts) {
+    StringBuilder out = new StringBuilder("flowchart TB\n");
+    int edges = 0;
+    int number = 0;
+    for (Map.Entry<String, Graph> part : parts.entrySet()) {
+      String id = "g" + number;
+      out.append("subgraph ")
+          .append(id)
+          .append("[\"")
+          .append(escape(part.getKey()))
+          .append("\"]\n  direction LR\n");
+      append(part.getValue(), id + "n", out);
+      out.append("end\n").append(number > 0 ? "g" + (number - 1) + " ~~~ " + id + "\n" : "");
+      edges += part.getValue().edges().size() + (number++ > 0 ? 1 : 0);
+    }
+    return new Mermaid(out.toString(), warning(edges, out.length()));
+  }
+
+  /** Writes the diagram, and then any warning. */
+  public void print(Invocation call) {
+    call.out().document(text);
+    if (warning != null) {
+      call.out().flush();
+      call.note(warning);
+    }
+  }
+
+  private static void append(Graph graph, String prefix, StringBuilder out) {
+    for (Node node : graph.nodes()) {
+      appendNode(node, prefix, out);
+    }
+    for (Graph.Edge edge : graph.edges()) {
+      out.append("  ").append(prefix).append(edge.from().index()).append(" -->");
+      if (!edge.label().isEmpty()) {
+        out.append("|\"").append(escape(edge.label())).append("\"|");
+      }
+      out.append(' ').append(prefix).append(edge.to().index()).append('\n');
+    }
+    appendClass(
+        members(graph, Node.Kind.INTERMEDIATE, prefix),
+        "intermediate",
+        "stroke-dasharray:4 3",
+        out);
+    appendClass(members(graph, Node.Kind.TERMINAL, prefix), "terminal", "stroke-width:3px", out);
+  }
+
+  private static void appendNode(Node node, String prefix, StringBuilder out) {
     boolean table = node.kind().isTable();
     boolean result = node.kind() == Node.Kind.RESULT;
-    out.append("  n").append(node.index()).append(table ? "[(" : result ? "([" : "[");
+    out.append("  ").append(prefix).append(node.index()).append(table ? "[(" : result ? "([" : "[");
     out.append('"').append(escape(node.name()));
     if (!node.caption().isEmpty()) {
       out.append("<br>").append(escape(node.caption()));
     }
+    for (String badge : node.badges()) {
+      out.append("<br>").append(escape(badge));
+    }
     out.append('"').append(table ? ")]" : result ? "])" : "]").append('\n');
   }
 
-  private static void appendClass(
-      Graph graph, Node.Kind kind, String name, String style, StringBuilder out) {
-    StringBuilder members = new StringBuilder();
+  private static StringJoiner members(Graph graph, Node.Kind kind, String prefix) {
+    StringJoiner members = new StringJoiner(",");
     for (Node node : graph.nodes()) {
       if (node.kind() == kind) {
-        members.append(members.isEmpty() ? "n" : ",n").append(node.index());
+        members.add(prefix + node.index());
       }
     }
-    if (!members.isEmpty()) {
+    return members;
+  }
+
+  private static void appendClass(
+      StringJoiner members, String name, String style, StringBuilder out) {
+    if (members.length() > 0) {
       out.append("  classDef ").append(name).append(' ').append(style).append('\n');
       out.append("  class ").append(members).append(' ').append(name).append('\n');
     }

@@ -39,6 +39,7 @@ public final class Node {
   private Kind kind;
   private String caption = "";
   private String tag = "";
+  private List<String> badges = List.of();
   private String sql = "";
 
   Node(int index, String name, Kind kind) {
@@ -72,6 +73,16 @@ public final class Node {
 
   public Node caption(String text) {
     caption = text;
+    return this;
+  }
+
+  /** Short facts beneath the caption, such as "DISTKEY user_id". */
+  public List<String> badges() {
+    return badges;
+  }
+
+  public Node badges(List<String> texts) {
+    badges = texts;
     return this;
   }
 

@@ -73,12 +73,7 @@ public final class LineageCommand implements Command {
     } else if (call.format() == Format.OPENLINEAGE) {
       RunEvents.print(result, call);
     } else if (call.format() == Format.MERMAID) {
-      Mermaid diagram = Mermaid.of(LineageGraph.of(result, !folder));
-      call.out().document(diagram.text());
-      String warning = diagram.warning();
-      if (warning != null) {
-        call.note(warning);
-      }
+      Mermaid.of(LineageGraph.of(result, !folder)).print(call);
     } else {
       LineageText text = new LineageText(result, call.out());
       if (options.column() == null && (folder || isCut(options))) {

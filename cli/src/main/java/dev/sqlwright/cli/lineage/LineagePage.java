@@ -20,8 +20,8 @@ final class LineagePage {
   private LineagePage() {}
 
   static Page of(LineageResult lineage, Graph graph, Language language) {
-    String title = Page.title(lineage.statements().stream().map(StatementLineage::file).toList());
-    String folder = title.endsWith("/") ? title : "";
+    List<String> files = lineage.statements().stream().map(StatementLineage::file).toList();
+    String folder = Page.folder(files);
     Map<String, List<String>> writers = places(lineage, folder, StatementLineage::writes);
     Map<String, List<String>> readers = places(lineage, folder, StatementLineage::reads);
     for (Node node : graph.nodes()) {
@@ -36,7 +36,7 @@ final class LineagePage {
     List<String> gaps = new ArrayList<>(lineage.gaps().stream().map(Page::line).toList());
     gaps.addAll(lineage.hints());
     return Page.of(
-        title,
+        Page.title(files),
         language,
         graph,
         List.of(

@@ -33,6 +33,7 @@ final class Html {
   /** Edges are runs of numbers: two nodes, or a node and a column for each end. */
   private record ViewData(
       String title,
+      List<Node.Detail> overview,
       boolean large,
       List<NodeData> nodes,
       List<Integer> edges,
@@ -44,6 +45,7 @@ final class Html {
       Node.Kind kind,
       String tag,
       String caption,
+      List<String> badges,
       List<Integer> box,
       List<Node.Detail> details,
       List<List<String>> columns,
@@ -55,7 +57,7 @@ final class Html {
     StringBuilder drawings = new StringBuilder();
     List<ViewData> views = new ArrayList<>();
     for (Page.View view : page.views()) {
-      Layout layout = Layout.of(view.graph());
+      Layout layout = Layout.of(view.graph(), page.language());
       drawings.append(Svg.of(view.graph(), layout, page.language()));
       views.add(data(view, layout));
     }
@@ -94,6 +96,7 @@ final class Html {
               node.kind(),
               node.tag(),
               node.caption(),
+              node.badges(),
               List.of(box.x(), box.y(), box.card().width(), box.card().height()),
               node.details(),
               node.columns().stream().map(column -> List.of(column.name(), column.note())).toList(),
@@ -106,7 +109,8 @@ final class Html {
       columnEdges.addAll(
           List.of(edge.from().index(), edge.fromColumn(), edge.to().index(), edge.toColumn()));
     }
-    return new ViewData(view.title(), Card.isLarge(graph), nodes, edges, columnEdges);
+    return new ViewData(
+        view.title(), view.overview(), Card.isLarge(graph), nodes, edges, columnEdges);
   }
 
   static String escape(String text) {

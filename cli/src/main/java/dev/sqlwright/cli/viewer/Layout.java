@@ -1,5 +1,6 @@
 package dev.sqlwright.cli.viewer;
 
+import dev.sqlwright.api.explain.Language;
 import dev.sqlwright.cli.graph.Graph;
 import dev.sqlwright.cli.graph.Node;
 import java.util.ArrayList;
@@ -22,20 +23,32 @@ import org.eclipse.elk.graph.util.ElkGraphUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Where ELK puts each node and edge of a graph, in the graph's own order. */
-record Layout(boolean downward, int width, int height, List<Box> boxes, List<Route> routes) {
+record Layout(
+    boolean downward,
+    int width,
+    int height,
+    List<Box> boxes,
+    List<Route> routes,
+    List<Heading> headings) {
   /** The shape of the drawing area in a usual window. */
-  private static final double ASPECT = 1.25;
+  static final double ASPECT = 1.25;
 
   private static final int LABEL_HEIGHT = 16;
 
   record Box(Card card, int x, int y) {}
+
+  /** The name of a block of an {@link Atlas}; {@code size} is that of its font. */
+  record Heading(String text, int x, int y, int size) {}
 
   record Point(int x, int y) {}
 
   /** {@code label} is the centre of the edge's label. */
   record Route(List<Point> points, @Nullable Point label) {}
 
-  static Layout of(Graph graph) {
+  static Layout of(Graph graph, Language language) {
+    if (Atlas.suits(graph)) {
+      return Atlas.of(graph, language);
+    }
     // Registers the option types that the algorithm clones.
     LayoutMetaDataService.getInstance();
     Layout across = of(graph, false);
@@ -82,7 +95,8 @@ record Layout(boolean downward, int width, int height, List<Box> boxes, List<Rou
       boxes.add(new Box(cards.get(i), (int) nodes.get(i).getX(), (int) nodes.get(i).getY()));
     }
     List<Route> routes = edges.stream().map(Layout::route).toList();
-    return new Layout(downward, (int) root.getWidth(), (int) root.getHeight(), boxes, routes);
+    return new Layout(
+        downward, (int) root.getWidth(), (int) root.getHeight(), boxes, routes, List.of());
   }
 
   private static void configure(ElkNode root, boolean downward, boolean large) {

@@ -19,10 +19,11 @@ import java.util.List;
 public record Page(
     String title, Language language, List<View> views, List<Node.Detail> overview, String script) {
 
-  public record View(String title, Graph graph) {}
+  /** {@code overview} follows the page's own while this view is in front. */
+  public record View(String title, Graph graph, List<Node.Detail> overview) {}
 
   public static Page of(String title, Language language, Graph graph, List<Node.Detail> overview) {
-    return new Page(title, language, List.of(new View(title, graph)), overview, "");
+    return new Page(title, language, List.of(new View(title, graph, List.of())), overview, "");
   }
 
   /** Writes the page to standard output. Its reader sees no standard error, so it lists errors. */
@@ -37,15 +38,26 @@ public record Page(
     call.out().document(Html.of(new Page(title, language, views, all, script)));
   }
 
-  /** A title for these files: the only one, or the folder that they share. */
+  /**
+   * The name of the only file, or of the folder that the files share. Pages get sent around, so it
+   * holds no path.
+   */
   public static String title(List<String> files) {
-    String shared = files.isEmpty() ? "" : files.get(0);
+    String shared = files.stream().distinct().count() == 1 ? files.get(0) : folder(files);
+    String name = shared.substring(shared.lastIndexOf('/', shared.length() - 2) + 1);
+    return name.isEmpty() || name.startsWith("<") || name.equals("./") ? "SQL" : name;
+  }
+
+  /** The folder that holds all the files, with its closing slash; may be empty. */
+  public static String folder(List<String> files) {
+    String shared =
+        files.isEmpty() ? "" : files.get(0).substring(0, files.get(0).lastIndexOf('/') + 1);
     for (String file : files) {
       while (!file.startsWith(shared)) {
         shared = shared.substring(0, shared.lastIndexOf('/', shared.length() - 2) + 1);
       }
     }
-    return shared.isEmpty() || shared.startsWith("<") ? "SQL" : shared;
+    return shared;
   }
 
   /** A problem as a line of a {@link Node.Detail}. */

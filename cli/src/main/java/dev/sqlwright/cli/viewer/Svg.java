@@ -21,8 +21,14 @@ final class Svg {
 
   static String of(Graph graph, Layout layout, Language language) {
     Svg svg = new Svg(layout, language);
-    svg.add("<svg class=\"drawing\" viewBox=\"0 0 ", layout.width(), " ", layout.height(), "\">");
-    svg.add("<g class=\"world\"><g class=\"edges\">\n");
+    svg.add("<svg class=\"drawing", layout.headings().isEmpty() ? "" : " atlas");
+    svg.add("\" viewBox=\"0 0 ", layout.width(), " ", layout.height(), "\">");
+    svg.add("<g class=\"world\"><g class=\"headings\">");
+    for (Layout.Heading heading : layout.headings()) {
+      svg.add("<text x=\"", heading.x(), "\" y=\"", heading.y(), "\" font-size=\"", heading.size());
+      svg.add("\">", escape(heading.text()), "</text>");
+    }
+    svg.add("</g><g class=\"edges\">\n");
     int index = 0;
     for (Graph.Edge edge : graph.edges()) {
       svg.edge(edge, layout.routes().get(index++));
@@ -71,11 +77,18 @@ final class Svg {
     add("<rect class=\"card\" width=\"", card.width(), "\" height=\"", card.height(), "\"");
     add(" rx=\"", corner, "\"/><use href=\"#icon-", table ? "table" : kind, "\"/>");
     text("name", Card.PADDING + Card.ICON, 21, card.name());
-    text("caption", Card.PADDING, 38, card.caption());
-    if (!card.rows().isEmpty()) {
-      add("<path class=\"rule\" d=\"M0 ", Card.HEADER, "h", card.width(), "\"/>");
+    if (!card.caption().isEmpty()) {
+      text("caption", Card.PADDING, 38, card.caption());
     }
-    int top = Card.HEADER + 4;
+    int line = card.header() - card.badges().size() * Card.BADGE + 5;
+    for (String badge : card.badges()) {
+      text("badge", Card.PADDING, line, badge);
+      line += Card.BADGE;
+    }
+    if (!card.rows().isEmpty()) {
+      add("<path class=\"rule\" d=\"M0 ", card.header(), "h", card.width(), "\"/>");
+    }
+    int top = card.header() + 4;
     for (String row : card.rows()) {
       add("<g class=\"row\"><rect x=\"4\" y=\"", top, "\" width=\"", card.width() - 8, "\"");
       add(" height=\"", Card.ROW - 1, "\" rx=\"5\"/>");

@@ -1,5 +1,6 @@
 const FAR_SCALE = 0.28;
-const NEIGHBOURS_PER_LAYER = 14;
+const LEGIBLE_SCALE = 0.6;
+const NEIGHBOURS_PER_LAYER = 18;
 const NEIGHBOUR_LAYERS = 2;
 
 /** Pans, zooms and lights up one drawing. `onPick` gets a node, a column or null. */
@@ -23,7 +24,16 @@ class Canvas {
     const pick = event => onPick(this.items.get(event.target.closest('.row, .node')) ?? null);
     svg.addEventListener('click', event => this.dragged || pick(event));
     svg.addEventListener('keydown', event => [' ', 'Enter'].includes(event.key) && pick(event));
+    svg.addEventListener('pointerover', event => this.addTooltip(event.target.closest('.node')));
     this.listenForMoves();
+  }
+
+  /** Names are cut to fit, and hidden when far away. */
+  addTooltip(card) {
+    if (!card || card.querySelector('title')) return;
+    const { name, caption } = this.items.get(card);
+    const title = card.appendChild(document.createElementNS(card.namespaceURI, 'title'));
+    title.textContent = `${name}\n${caption}`.trim();
   }
 
   listenForMoves() {
@@ -78,12 +88,25 @@ class Canvas {
     if (!nodes.length) return;
     const boxes = nodes.map(node => this.box(node));
     const least = measure => boxes.reduce((low, box) => Math.min(low, measure(box)), Infinity);
-    const [left, top] = [least(box => box[0]), least(box => box[1])];
+    const headed = !this.places && this.svg.classList.contains('atlas');
+    const [left, top] = [least(box => box[0]), headed ? 0 : least(box => box[1])];
     const width = -least(box => -box[0] - box[2]) - left;
     const height = -least(box => -box[1] - box[3]) - top;
     const room = [this.svg.clientWidth - 48, this.svg.clientHeight - (this.places ? 110 : 76)];
     this.scale = Math.max(0.001, Math.min(1.15, room[0] / width, room[1] / height));
     this.centre(left + width / 2, top + height / 2 + (this.places ? 0 : 16 / this.scale));
+  }
+
+  /** Fits a neighbourhood, but keeps it legible: what is far from `node` may be out of sight. */
+  fitAround(node) {
+    this.fit();
+    if (this.scale >= LEGIBLE_SCALE) return;
+    const [x, y, width, height] = this.box(node);
+    this.zoom(LEGIBLE_SCALE / this.scale,
+      (x + width / 2) * this.scale + this.x, (y + height / 2) * this.scale + this.y);
+    const left = x * this.scale + this.x;
+    const overhang = left + width * this.scale + 24 - this.svg.clientWidth;
+    this.pan(Math.max(0, 24 - left) - Math.max(0, overhang), 0);
   }
 
   centre(x, y) {
@@ -175,7 +198,7 @@ class Canvas {
     const unlisted = columns.filter(column => !rows.some(row => this.items.get(row) === column));
     rows.filter(row => !spare.includes(row)).forEach(row => this.addClass(row, 'lit'));
     if (unlisted.length > spare.length) {
-      const caption = card.querySelector('.caption');
+      const caption = card.querySelector('.caption') ?? this.addCaption(card, node);
       this.addClass(caption, 'lit');
       this.write(caption, unlisted.map(column => column.name).join(', '), node);
       return;
@@ -187,6 +210,15 @@ class Canvas {
       this.addClass(row, 'lit');
       this.write(row.lastChild, unlisted[i].name, node);
     }
+  }
+
+  /** A card that has only a name grows by a line. */
+  addCaption(card, node) {
+    const caption = card.appendChild(document.createElementNS(card.namespaceURI, 'text'));
+    Object.entries({ class: 'caption', x: 12, y: 37 }).forEach(entry => caption.setAttribute(...entry));
+    this.set(card.firstChild, 'height', node.box[3] + 11);
+    this.undo.push(() => caption.remove());
+    return caption;
   }
 
   write(element, text, node) {
@@ -211,7 +243,7 @@ class Canvas {
       }
     }
     this.places = arrange(near);
-    this.addClass(this.svg.querySelector('.edges'), 'off');
+    this.svg.querySelectorAll('.edges, .headings').forEach(layer => this.addClass(layer, 'off'));
     for (const node of this.graph.nodes) {
       const place = this.places.get(node);
       if (place) this.set(this.cards[node.index], 'transform', `translate(${place})`);
@@ -232,6 +264,7 @@ class Canvas {
     const [x1, y1, x2, y2] = [a[0] + a[2], a[1] + a[3] / 2, b[0], b[1] + b[3] / 2];
     const middle = (x1 + x2) / 2;
     const line = this.detours.appendChild(this.lines[index].cloneNode(true));
+    line.querySelector('text')?.remove();
     line.firstChild.setAttribute('d', `M${x1} ${y1}C${middle} ${y1} ${middle} ${y2} ${x2} ${y2}`);
   }
 }

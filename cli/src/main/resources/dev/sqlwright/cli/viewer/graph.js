@@ -4,6 +4,7 @@
 class Graph {
   constructor(view) {
     this.large = view.large;
+    this.overview = view.overview;
     this.nodes = view.nodes.map((data, index) => {
       const node = { ...data, index, kind: data.kind.toLowerCase(), up: [], down: [] };
       node.columns = data.columns.map(([name, note]) => ({ node, name, note, up: [], down: [] }));
@@ -62,7 +63,7 @@ function reach(start, direction) {
  * the selected one. Returns each node's top left corner.
  */
 function arrange(layers) {
-  const [gapX, gapY] = [70, 14];
+  const [gapX, gapY] = [50, 16];
   const columns = new Map();
   for (const [node, layer] of layers) {
     columns.set(layer, [...(columns.get(layer) ?? []), node]);

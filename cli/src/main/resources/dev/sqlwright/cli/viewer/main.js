@@ -1,8 +1,8 @@
 const byId = id => document.getElementById(id);
 const [search, matches, scope] = ['search', 'matches', 'scope'].map(byId);
-const panel = new Panel(byId('panel'), select);
+const panel = new Panel(byId('panel'), pick);
 const canvases = [...document.querySelectorAll('.drawing')]
-  .map((svg, i) => new Canvas(svg, new Graph(data.views[i]), select));
+  .map((svg, i) => new Canvas(svg, new Graph(data.views[i]), pick));
 let canvas;
 let selected = null;
 let wholeGraph = false;
@@ -21,6 +21,19 @@ function select(item) {
   panel.show(canvas.graph, item);
 }
 
+/** The address names the selection, so that a link can point at one step or column. */
+function pick(item) {
+  select(item);
+  const hash = item ? '#' + encodeURIComponent(fullName(item).toWellFormed()) : '';
+  if (hash !== location.hash) location.hash = hash;
+}
+
+function followAddress() {
+  const name = new URLSearchParams('name=' + location.hash.slice(1)).get('name');
+  if (name === (selected ? fullName(selected) : '')) return;
+  select((name && canvas.graph.search(name).find(item => fullName(item) === name)) || null);
+}
+
 function narrow(layers) {
   const distances = [...layers.values()];
   const [up, down] = [-1, 1].map(side => distances.filter(layer => layer * side > 0).length);
@@ -28,7 +41,8 @@ function narrow(layers) {
   const cut = shown < layers.size ? ' · ' + label('NEAREST', shown - 1, layers.size - 1) : '';
   scope.firstChild.textContent = label('REACH', up, down) + cut;
   scope.lastChild.textContent = label(wholeGraph ? 'NEIGHBOURS' : 'WHOLE_GRAPH');
-  canvas.fit();
+  if (wholeGraph) canvas.fit();
+  else canvas.fitAround(nodeOf(selected));
 }
 
 function showView(index) {
@@ -51,7 +65,7 @@ function find() {
   const found = canvas.graph.search(text);
   canvas.mark(new Set(found.map(nodeOf)), 'found');
   matches.replaceChildren(...found.slice(0, 50).map(item =>
-    button(`dot ${nodeOf(item).kind}`, () => select(item), fullName(item))));
+    button(`dot ${nodeOf(item).kind}`, () => pick(item), fullName(item))));
   matches.firstChild?.classList.add('current');
   if (found.length === 0) matches.append(element('p', 'quiet', label('NO_MATCH')));
   if (found.length > 50) matches.append(element('p', 'quiet', label('MORE', found.length - 50)));
@@ -72,7 +86,7 @@ function onSearchKey(event) {
   } else if (event.key === 'Escape') {
     search.value = '';
     search.blur();
-    select(null);
+    pick(null);
   }
 }
 
@@ -94,7 +108,7 @@ function move(dx, dy) {
     .sort((a, b) => a.ahead + 3 * a.aside - b.ahead - 3 * b.aside)[0];
   const linked = nearest([...from.up, ...from.down]);
   const best = linked && linked.aside < linked.ahead ? linked : nearest(canvas.graph.nodes);
-  if (best) select(best.node);
+  if (best) pick(best.node);
 }
 
 function switchTheme() {
@@ -104,13 +118,16 @@ function switchTheme() {
 }
 
 const keys = new Map(Object.entries({
-  '/': () => search.focus(),
+  '/': () => {
+    search.focus();
+    search.select();
+  },
   '+': () => canvas.zoom(1.3),
   '=': () => canvas.zoom(1.3),
   '-': () => canvas.zoom(1 / 1.3),
   0: () => canvas.fit(),
   t: switchTheme,
-  Escape: () => select(null),
+  Escape: () => pick(null),
   ArrowLeft: () => move(-1, 0),
   ArrowRight: () => move(1, 0),
   ArrowUp: () => move(0, -1),
@@ -140,3 +157,5 @@ if (canvases.length > 1) {
     byId('tabs').appendChild(button('', () => showView(i), view.title)).setAttribute('role', 'tab'));
 }
 showView(canvases.length - 1);
+followAddress();
+addEventListener('hashchange', followAddress);

@@ -87,6 +87,7 @@ class Panel {
 
   overview(graph) {
     const steps = graph.nodes.filter(node => node.sql);
+    const told = steps.filter(step => !data.script || step.kind === 'intermediate');
     const busiest = graph.nodes.filter(node => node.down.length > 1)
       .sort((a, b) => b.down.length - a.down.length).slice(0, 10);
     const byKind = kind => this.chips(label(kind.toUpperCase()),
@@ -96,9 +97,9 @@ class Panel {
       ...['source', 'intermediate', 'terminal'].map(byKind),
     ];
     return [
-      this.sections(data.overview),
+      this.sections([...data.overview, ...graph.overview]),
+      section(label(data.script ? 'STAGES' : 'WALKTHROUGH'), someOf(told, step => this.entry(step))),
       sqlSection(label('SCRIPT'), data.script),
-      !data.script && section(label('WALKTHROUGH'), someOf(steps, step => this.entry(step))),
       steps.length ? null : tables(),
       element('p', 'quiet keys', label('KEYS')),
     ];
@@ -118,6 +119,7 @@ class Panel {
       element('h2', '', node.name),
       element('p', `quiet dot ${node.kind}`, node.tag || label(node.kind.toUpperCase())),
       node.caption && element('p', 'grain', node.caption),
+      node.badges.map(badge => element('p', '', element('code', '', badge))),
       this.sections(node.details),
       this.chips(label('SOURCES'), node.up),
       this.chips(label('FEEDS'), node.down),

@@ -1,10 +1,12 @@
 package dev.sqlwright.cli.viewer;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwright.cli.Cli;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -97,7 +99,7 @@ class ViewerTest {
         .containsExactly("repeats", "result.repeat_revenue");
     browser.type(Keys.ENTER);
     assertThat(browser.texts("#panel h2")).containsExactly("repeats");
-    browser.type(Keys.ARROW_UP);
+    browser.type(Keys.ARROW_LEFT);
     assertThat(browser.texts("#panel h2")).containsExactly("paid");
     browser.type("/", "nothing");
     assertThat(browser.texts("#matches p")).containsExactly("Nothing matches");
@@ -141,6 +143,53 @@ class ViewerTest {
     Object outcome = browser.run("return fetch('/other').then(() => 'sent', () => 'stopped')");
     assertThat(outcome).isEqualTo("stopped");
     assertThat(browser.console()).anyMatch(line -> line.contains("Content Security Policy"));
+  }
+
+  @Test
+  void theAddressNamesTheSelection() {
+    openExample();
+    browser.click(".column", "repeat_revenue");
+    assertThat(browser.run("return location.hash")).isEqualTo("#result.repeat_revenue");
+    browser.run(
+        "location.hash = '#repeats'; return new Promise(done => addEventListener('hashchange', () => done()))");
+    assertThat(browser.texts("#panel h2")).containsExactly("repeats");
+  }
+
+  @Test
+  void aDecompositionShowsRowsKeysMovementAndReasonsBeforeAndAfter() {
+    open(
+        Cli.in(Cli.PROJECT)
+            .run(
+                "decompose",
+                "--html",
+                "examples/orders/query.sql",
+                "--catalog",
+                "examples/orders/schema.sql",
+                "--catalog",
+                "examples/orders/tables.csv"));
+    assertThat(browser.texts(".edge text")).contains("DS_DIST_NONE", "narrows");
+    browser.click(".name", "#sw_dim_customer");
+    assertThat(panel())
+        .contains("rows, from 5 million", "DISTKEY cust_id", "WHY THIS STAGE", "CREATE TEMP TABLE");
+    browser.click(".field", "region");
+    assertThat(browser.texts(".path button"))
+        .containsExactly("analytics.public.dim_customer.region", "result.region");
+    browser.click("#tabs button", "Before");
+    assertThat(browser.texts(".edge text")).containsExactly("DS_DIST_ALL_NONE");
+    assertThat(browser.texts(".badge")).contains("DISTSTYLE ALL", "SORTKEY order_date");
+  }
+
+  @Test
+  void twoThousandTablesAreAMapOfSchemasUntilOneIsPicked(@TempDir Path folder) {
+    String load = "CREATE TABLE mart.t%d AS SELECT r.a FROM raw.t%<d r JOIN raw.t0 USING (id);\n";
+    String sql = IntStream.rangeClosed(1, 1000).mapToObj(load::formatted).collect(joining());
+    open(Cli.in(folder).file("load.sql", sql).run("lineage", "--html", "load.sql"));
+    assertThat(browser.texts(".headings text")).containsExactly("raw · 1001", "mart · 1000");
+    browser.type("/", "mart.t700.a", Keys.ENTER);
+    assertThat(browser.texts(".name")).containsExactlyInAnyOrder("raw.t700", "mart.t700");
+    assertThat(panel()).contains("load.sql:700", "raw.t700.a");
+    browser.type("/", "raw.t0", Keys.ENTER);
+    assertThat(browser.find("#scope").getText()).contains("1000 downstream", "nearest 18");
   }
 
   @Test

@@ -1,0 +1,38 @@
+package dev.sqlwright.cli.decompose;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlwright.cli.Cli;
+import org.junit.jupiter.api.Test;
+
+class DecompositionPageTest {
+  private static Cli.Run decompose(String format, String query) {
+    return Cli.in(Cli.PROJECT)
+        .run(
+            "decompose",
+            format,
+            query,
+            "--catalog",
+            "examples/orders/schema.sql",
+            "--catalog",
+            "examples/orders/tables.csv");
+  }
+
+  @Test
+  void theDiagramHasTheQueryAndThenItsStages() {
+    String[] parts = decompose("--mermaid", "examples/orders/query.sql").out().split("\nend\n", -1);
+    assertThat(parts[0])
+        .contains("Before", "2 billion rows", "DS_DIST_ALL_NONE")
+        .doesNotContain("sw_");
+    assertThat(parts[1])
+        .contains("After", "sw_fact_orders<br>about", "narrows", "DS_DIST_NONE")
+        .doesNotContain("subquery");
+  }
+
+  @Test
+  void aRefusedQueryGetsNoPage() {
+    Cli.Run run = decompose("--html", "DELETE FROM t");
+    assertThat(run.exit()).isEqualTo(2);
+    assertThat(run.out()).isEmpty();
+  }
+}
