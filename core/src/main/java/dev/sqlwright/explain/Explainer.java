@@ -65,10 +65,11 @@ public final class Explainer {
       boolean export = statement.kind() == BoundStatement.Kind.EXPORT;
       String rows = grain == null ? words.say(Phrase.ROWS) : grain.text();
       int limit = limit(statement);
-      rows =
-          limit > 1 && (grain == null || !grain.key().isEmpty())
-              ? words.say(Phrase.LIMITED, rows, limit)
-              : rows;
+      if (limit > 1 && grain == null) {
+        rows = words.say(Phrase.UP_TO, limit);
+      } else if (limit > 1 && grain != null && !grain.key().isEmpty()) {
+        rows = words.say(Phrase.LIMITED, rows, limit);
+      }
       text = words.say(export ? Phrase.SENDS : Phrase.RETURNS, rows);
     } else {
       List<String> targets =

@@ -59,9 +59,9 @@ final class Filters {
     if (term instanceof Expr.Compare compare && compare.operator() == Comparison.EQUAL) {
       int left = wholeNumber(compare.left());
       int right = wholeNumber(compare.right());
-      return left < 0 || right < 0 ? null : left == right;
+      return (left < 0 || right < 0) ? null : left == right;
     }
-    return term instanceof Expr.Literal literal && literal.kind() == Expr.Literal.Kind.BOOLEAN
+    return (term instanceof Expr.Literal literal && literal.kind() == Expr.Literal.Kind.BOOLEAN)
         ? literal.value().equals("true")
         : null;
   }

@@ -126,8 +126,7 @@ final class Formulas {
     boolean helps = joining || (owner.table() && !owner.scope().startsWith(owner));
     return written
         && helps
-        && (owner.qualifier().length() <= LONG_QUALIFIER
-            || owner.alias() != null && owner.qualifier().equals(owner.alias()));
+        && (owner.qualifier().length() <= LONG_QUALIFIER || owner.neededAlias() != null);
   }
 
   private void writeWindow(Relation.Window.Call window) {

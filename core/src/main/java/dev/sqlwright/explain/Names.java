@@ -71,6 +71,7 @@ final class Names {
   private final IdentityHashMap<Relation, Item> items = new IdentityHashMap<>();
   private final IdentityHashMap<Query, Subquery> queries = new IdentityHashMap<>();
   private final Set<Column> unnamed = new HashSet<>();
+  private final Set<Column> invented = new HashSet<>();
   private final Set<Column> times = new HashSet<>();
   private final Map<Column, Item> owners = new HashMap<>();
   private final Map<Column, String> renamed = new HashMap<>();
@@ -144,6 +145,7 @@ final class Names {
           && !isCopy(value)
           && !isField(value)) {
         unnamed.add(column);
+        invented.add(column);
       } else if (value != null && column != null && Exprs.asColumn(Exprs.likely(value)) != null) {
         aliases.putIfAbsent(Exprs.asColumn(Exprs.likely(value)), column.name());
       }
@@ -171,10 +173,11 @@ final class Names {
     String text = item.source().text();
     int end = "\"`'".indexOf(text.charAt(item.end() - 1)) >= 0 ? item.end() - 1 : item.end();
     int start = end - column.name().length();
-    return end < item.end() && text.charAt(end) != '\''
-        || start > item.start()
+    boolean quoted = end < item.end() && text.charAt(end) != '\'';
+    return quoted
+        || (start > item.start()
             && text.regionMatches(true, start, column.name(), 0, column.name().length())
-            && text.charAt(start - 1) != ':';
+            && text.charAt(start - 1) != ':');
   }
 
   private static boolean isField(Expr value) {
@@ -182,6 +185,9 @@ final class Names {
   }
 
   private void copyTraits(@Nullable Column source, Column copy) {
+    if (invented.contains(source)) {
+      invented.add(copy);
+    }
     if (times.contains(source)) {
       times.add(copy);
     }
@@ -217,11 +223,15 @@ final class Names {
     if (isUnnamed(first)) {
       unnamed.add(output);
     }
+    if (invented.contains(first)) {
+      invented.add(output);
+    }
   }
 
   /** In quotes where it would otherwise run into the words around it. */
   String shown(Column column) {
-    return quoted(of(column));
+    // Some engines name a column after its text, comments included.
+    return quoted(invented.contains(column) ? Words.withoutComments(of(column)) : of(column));
   }
 
   static String quoted(String name) {

@@ -7,7 +7,6 @@ import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
-import dev.sqlwright.bound.Trees;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -82,7 +81,19 @@ final class Outputs {
     return expressions.getOrDefault(Exprs.asColumn(value), value);
   }
 
-  Sentence sentence() {
+  /** Ends the sentences of the query with what it outputs. */
+  void conclude(List<Sentence> sentences) {
+    Column first = query.columns().size() == 1 ? query.columns().get(0) : null;
+    Expr only = first != null && names.isUnnamed(first) ? expressions.get(first) : null;
+    if (only == null) {
+      sentences.add(sentence());
+    } else {
+      sentences.removeIf(sentence -> sentence.topic() == Sentence.Topic.COMPUTE);
+      sentences.add(words.sentence(Sentence.Topic.OUTPUT, Phrase.OUTPUTS, values.full(only)));
+    }
+  }
+
+  private Sentence sentence() {
     List<Column> named = new ArrayList<>(query.columns());
     named.removeIf(names::isUnnamed);
     int unnamed = query.columns().size() - named.size();
@@ -116,11 +127,10 @@ final class Outputs {
     Expr value = expressions.get(column);
     Column source = value == null ? null : Exprs.asColumn(names.resolve(value));
     if (column.isRest()) {
-      boolean reshaped =
-          Trees.beneath(query.root()).stream().anyMatch(Relation.Reshape.class::isInstance);
+
       Names.Item owner = source == null ? null : names.owner(source);
       String all =
-          owner == null || reshaped
+          owner == null || isReshaped()
               ? words.say(Phrase.EVERY_COLUMN_READ)
               : words.say(Phrase.EVERY_COLUMN, CodeSpans.of(owner.qualifier()));
       return project == null || project.list().mentioned().isEmpty()
@@ -133,8 +143,23 @@ final class Outputs {
         : name;
   }
 
+  /** After a PIVOT or UNPIVOT, a star no longer stands for the table's own columns. */
+  private boolean isReshaped() {
+    Relation at = query.root();
+    while (at instanceof Relation.Unary unary
+        && !(at instanceof Relation.Reshape || at instanceof Relation.Derived)) {
+      at = unary.input();
+    }
+    return at instanceof Relation.Reshape;
+  }
+
   private String mentions(List<Column> columns) {
-    return words.list(columns, column -> CodeSpans.of(names.shown(column)));
+    return words.list(
+        columns,
+        column -> {
+          Expr value = names.isUnnamed(column) ? expressions.get(column) : null;
+          return value == null ? CodeSpans.of(names.shown(column)) : values.formula(value);
+        });
   }
 
   @Nullable Grain grain() {

@@ -111,6 +111,7 @@ enum Phrase {
   ROW_NUMBER("the row's number", "行号"),
   RANK("the row's rank", "排名"),
   DENSE_RANK("the row's rank, with no gaps after ties", "排名（并列后不跳号）"),
+  RUNNING_TOTAL("the running total of {0}", "{0} 的累计值"),
   SO_FAR("{0} up to this row", "截至当前行的 {0}"),
   LAST_ROWS("{0} over this row and the {1} before it", "当前行及前 {1} 行的 {0}"),
   FRAMED("{0} over the frame {1}", "窗口 {1} 内的 {0}"),
@@ -259,6 +260,7 @@ enum Phrase {
   // Summaries.
   RETURNS("Returns {0}", "返回{0}"),
   ROWS("rows", "若干行"),
+  UP_TO("up to {0} rows", "至多 {0} 行"),
   LIMITED("{0} (at most {1})", "{0}（至多 {1} 行）"),
   BUILDS("Builds {0}", "构建 {0}"),
   ADDS_TO("Adds rows to {0}", "向 {0} 添加行"),

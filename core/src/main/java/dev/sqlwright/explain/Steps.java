@@ -137,7 +137,7 @@ final class Steps {
       sentences.add(words.sentence(Sentence.Topic.COMBINE, Phrase.RECURSIVE));
     }
     Outputs outputs = new Outputs(describer, definition.body());
-    sentences.add(outputs.sentence());
+    outputs.conclude(sentences);
     if (!used.contains(definition)) {
       sentences.add(words.sentence(Sentence.Topic.NOTE, Phrase.UNUSED));
     }
@@ -159,7 +159,7 @@ final class Steps {
     List<Sentence> sentences = describer.describe(query.root());
     Outputs outputs = new Outputs(describer, query);
     if (shown) {
-      sentences.add(outputs.sentence());
+      outputs.conclude(sentences);
     } else {
       sentences.removeIf(sentence -> sentence.topic() == Sentence.Topic.COMPUTE);
     }
@@ -171,7 +171,7 @@ final class Steps {
     Draft draft = begin(query, List.of()).named(stepNames.unique("result"));
     List<Sentence> sentences = describe(query.root(), draft);
     Outputs outputs = new Outputs(describer, query);
-    sentences.add(outputs.sentence());
+    outputs.conclude(sentences);
     if (statement.kind() == BoundStatement.Kind.EXPORT) {
       sentences.add(words.sentence(Sentence.Topic.WRITE, Phrase.EXPORTS));
     }

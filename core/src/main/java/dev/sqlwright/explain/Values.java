@@ -284,17 +284,27 @@ final class Values {
       // Engines disagree on the frame that LAST_VALUE has when none is written.
       return call.function().equals("last_value")
           ? formula(call.function(), call.arguments())
-          : accumulates ? words.say(Phrase.SO_FAR, text) : text;
+          : accumulates ? soFar(text, call) : text;
     }
     String[] parts = frame.replace(" between", "").replace(" and current row", "").split(" ", -1);
     if (parts.length == 3 && parts[2].equals("preceding")) {
       if (parts[1].equals("unbounded")) {
-        return words.say(Phrase.SO_FAR, text);
+        return soFar(text, call);
       } else if (parts[0].equals("rows") && parts[1].chars().allMatch(Character::isDigit)) {
         return words.say(Phrase.LAST_ROWS, text, parts[1]);
       }
     }
     return words.say(Phrase.FRAMED, text, CodeSpans.of(frame));
+  }
+
+  private String soFar(String text, Relation.Window.Call call) {
+    boolean total =
+        call.function().equals("sum")
+            && call.arguments().size() == 1
+            && !new WindowCall(call).distinct();
+    return total
+        ? words.say(Phrase.RUNNING_TOTAL, formula(call.arguments().get(0)))
+        : words.say(Phrase.SO_FAR, text);
   }
 
   /** Adds the partition and the order of a window: "... for each user_id, ordered by day". */

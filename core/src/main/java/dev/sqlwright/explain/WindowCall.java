@@ -13,7 +13,6 @@ record WindowCall(Relation.Window.Call call) {
   private static final Pattern DISTINCT = Pattern.compile("(?i)[^(]*\\(\\s*distinct\\b");
   private static final Pattern IGNORE_NULLS = Pattern.compile("(?i)\\bignore\\s+nulls\\b");
   private static final Pattern FILTER = Pattern.compile("(?i)\\)\\s*filter\\s*\\(");
-  private static final Pattern GAP = Pattern.compile("(?s)(?:\\s|--[^\\n]*|/\\*.*?\\*/)++");
 
   boolean distinct() {
     return DISTINCT.matcher(call.span().text()).lookingAt();
@@ -46,6 +45,6 @@ record WindowCall(Relation.Window.Call call) {
   /** In lower case, on one line and without comments; empty when there is none. */
   String frame() {
     Span frame = call.frame();
-    return frame == null ? "" : GAP.matcher(frame.text()).replaceAll(" ").toLowerCase(Locale.ROOT);
+    return frame == null ? "" : Words.withoutComments(frame.text()).toLowerCase(Locale.ROOT);
   }
 }

@@ -5,6 +5,7 @@ import dev.sqlwright.api.explain.Sentence;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** Fills in phrases and builds lists, in the chosen language and at the chosen length. */
 final class Words {
@@ -12,6 +13,8 @@ final class Words {
   private static final int BRIEF_ITEMS = 8;
 
   private static final int LINE = 100;
+
+  private static final Pattern GAP = Pattern.compile("(?s)(?:\\s|--[^\\n]*|/\\*.*?(?:\\*/|$))++");
 
   private final ExplainOptions options;
 
@@ -84,6 +87,11 @@ final class Words {
     String comma = say(last == Phrase.AND ? Phrase.COMMA : Phrase.CLAUSE_COMMA);
     int end = texts.size() - 1;
     return say(last, String.join(comma, texts.subList(0, end)), texts.get(end));
+  }
+
+  /** SQL on one line. No comment may reach a sentence, since sentences reach a language model. */
+  static String withoutComments(String sql) {
+    return GAP.matcher(sql).replaceAll(" ");
   }
 
   static boolean fitInLine(List<Sentence> items) {

@@ -100,7 +100,7 @@ final class WriteStep {
       }
       boolean filling = write.kind() == Write.Kind.INSERT || write.kind() == Write.Kind.OVERWRITE;
       if (query != null && write.targetScan() == null && !isLiteral(rows)) {
-        out.add(query.sentence());
+        query.conclude(out);
       }
       out.add(words.sentence(WRITE, action(everyRow), table));
       if (write.kind() == Write.Kind.UPDATE) {

@@ -9,6 +9,7 @@ import dev.sqlwright.api.explain.ExplainOptions;
 import dev.sqlwright.api.explain.Explanation;
 import dev.sqlwright.api.explain.Language;
 import dev.sqlwright.api.explain.Step;
+import dev.sqlwright.dialect.Dialect;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -89,6 +90,20 @@ class ExplainerTest {
         SQLWRIGHT.explain(List.of(Input.of(sql)), new ExplainOptions(true, Language.ENGLISH));
     assertThat(String.join(" ", verbose.statements().get(0).steps().get(0).operations()))
         .contains("a.id = b.id", "b.y is more than 2", "c11 and c12.");
+  }
+
+  @Test
+  void aColumnNamedAfterItsTextBringsNoCommentAlong() {
+    Explanation explanation =
+        Sqlwright.builder()
+            .dialect(Dialect.SNOWFLAKE)
+            .build()
+            .explain("SELECT * FROM (SELECT DISTINCT a /* secret */ + 1 FROM t)");
+    assertThat(explanation.statements().get(0).summary())
+        .isEqualTo("Returns one row per `\"A + 1\"` from `t`, in 2 steps.");
+    assertThat(explanation.statements().get(0).steps())
+        .flatExtracting(Step::operations)
+        .noneMatch(text -> text.contains("SECRET"));
   }
 
   @Test

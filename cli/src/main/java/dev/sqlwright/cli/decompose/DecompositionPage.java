@@ -93,8 +93,8 @@ final class DecompositionPage {
         change(Label.WRITTEN, original.written(), staged.written()));
   }
 
-  private String change(Label label, double from, double to) {
-    return label.in(language, Amounts.bytes(from) + " → " + Amounts.bytes(to));
+  private String change(Label label, long from, long to) {
+    return label.in(language, Amounts.bytes((double) from) + " → " + Amounts.bytes((double) to));
   }
 
   private String line(JoinMovement join) {
