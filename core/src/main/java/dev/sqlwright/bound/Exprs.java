@@ -193,7 +193,9 @@ public final class Exprs {
     } else if (expr instanceof Expr.Unresolved unresolved) {
       return List.of(unresolved.name(), unresolved.candidates());
     } else if (expr instanceof Expr.Subquery subquery) {
-      return List.of(subquery.span().source(), subquery.span().start(), subquery.span().end());
+      Span span = subquery.span();
+      List<String> names = subquery.query().columns().stream().map(Column::name).toList();
+      return List.of(span.source(), span.start(), span.end(), names);
     } else if (expr instanceof Expr.KeyIn in) {
       return in.sourceColumns();
     }

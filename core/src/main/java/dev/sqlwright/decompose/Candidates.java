@@ -1,19 +1,23 @@
 package dev.sqlwright.decompose;
 
+import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Definition;
 import dev.sqlwright.bound.Expr;
-import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
 import dev.sqlwright.catalog.TableName;
+import dev.sqlwright.facts.Origins;
 import dev.sqlwright.text.Span;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the parts of a query that can become stages of their own, in the order that they run. */
 final class Candidates {
@@ -32,38 +36,96 @@ final class Candidates {
   private final IdentityHashMap<Definition, Traits> traits = new IdentityHashMap<>();
   private final boolean shadowing;
 
-  private Candidates(Subject subject) {
+  private final IdentityHashMap<Relation, ComputedStage.Candidate> byRoot = new IdentityHashMap<>();
+  private final IdentityHashMap<Relation, List<Relation.Scan>> scans = new IdentityHashMap<>();
+  final List<ComputedStage.Candidate> all = new ArrayList<>();
+
+  Candidates(Subject subject) {
     this.subject = subject;
     shadowing = hasShadowing(subject);
-  }
-
-  static List<ComputedStage.Candidate> find(Subject subject) {
-    Candidates finder = new Candidates(subject);
-    IdentityHashMap<Relation, ComputedStage.Candidate> byRoot = new IdentityHashMap<>();
     for (Definition definition : subject.facts.statement().definitions()) {
-      Traits found = finder.traitsOf(definition.body().root());
-      finder.traits.put(definition, found);
-      SharedQuery.of(subject, definition, found).ifPresent(c -> byRoot.put(c.root(), c));
+      Traits found = traitsOf(definition.body().root());
+      traits.put(definition, found);
+      SharedQuery.of(subject, definition, found).ifPresent(this::add);
     }
-    List<ComputedStage.Candidate> candidates = new ArrayList<>();
     for (Relation relation : subject.facts.relations()) {
-      for (Expr expr : Trees.expressions(relation)) {
-        Exprs.walk(
-            expr,
-            node -> {
-              if (node instanceof Expr.Subquery subquery) {
-                GroupedSubquery.of(subject, subquery, finder)
-                    .ifPresent(c -> byRoot.put(c.root(), c));
-              }
-            });
+      if (relation instanceof Relation.Derived derived) {
+        FilteringQuery.of(subject, derived, this).ifPresent(this::add);
+      }
+      for (Expr.Subquery subquery : Narrowing.subqueries(Trees.expressions(relation))) {
+        GroupedSubquery.of(subject, subquery, this).ifPresent(this::add);
+        if (relation instanceof Relation.Filter || relation instanceof Relation.Join) {
+          FilteringQuery.of(subject, subquery, this).ifPresent(this::add);
+        }
       }
     }
     for (Relation relation : subject.facts.relations()) {
       if (byRoot.containsKey(relation)) {
-        candidates.add(byRoot.get(relation));
+        all.add(byRoot.get(relation));
       }
     }
-    return candidates;
+  }
+
+  private void add(ComputedStage.Candidate candidate) {
+    byRoot.put(candidate.root(), candidate);
+  }
+
+  ComputedStage.@Nullable Candidate at(Relation root) {
+    return byRoot.get(root);
+  }
+
+  /** The scans that a part of the query reads, through CTEs and views too. */
+  List<Relation.Scan> scansBeneath(Relation root) {
+    return scans.computeIfAbsent(root, this::findScans);
+  }
+
+  private List<Relation.Scan> findScans(Relation root) {
+    List<Relation.Scan> found = new ArrayList<>();
+    Set<Definition> entered = Trees.identitySet();
+    Deque<Relation> waiting = new ArrayDeque<>(List.of(root));
+    while (!waiting.isEmpty()) {
+      for (Relation relation : Trees.beneath(waiting.remove())) {
+        if (relation instanceof Relation.Scan scan && subject.pruning.isEvaluated(scan)) {
+          found.add(scan);
+        } else if (relation instanceof Relation.Use use && entered.add(use.definition())) {
+          waiting.add(use.definition().body().root());
+        }
+      }
+    }
+    return found;
+  }
+
+  /** Whether a temp table can have these columns, under their names. */
+  static boolean fitATable(Subject subject, List<Column> columns) {
+    Set<String> names = new HashSet<>();
+    for (Column column : columns) {
+      if (column.isRest()
+          || !names.add(column.name().toLowerCase(Locale.ROOT))
+          || (subject.hasKeys()
+              && subject.pruning.isNeeded(column)
+              && isUntyped(subject, column))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Redshift stores a bare string or NULL with the type "unknown", which later steps reject. */
+  private static boolean isUntyped(Subject subject, Column column) {
+    Origins origins = subject.facts.origins();
+    Expr value =
+        origins.producer(column) instanceof Relation.Use
+            ? origins.inputs(column).get(0)
+            : origins.definition(column);
+    if (value instanceof Expr.ColumnRef ref) {
+      return isUntyped(subject, ref.column());
+    }
+    Expr constant =
+        value instanceof Expr.Cast cast && cast.type().isText() && cast.type().size() == 0
+            ? cast.value()
+            : value;
+    return constant instanceof Expr.Literal literal
+        && (literal.kind() == Expr.Literal.Kind.NULL || literal.kind() == Expr.Literal.Kind.STRING);
   }
 
   Traits traitsOf(Relation root) {

@@ -138,6 +138,9 @@ final class ColumnPruning {
     SelectList list = project.list();
     needed.requireAll(list.mentioned());
     boolean hasStar = list.items().stream().anyMatch(SelectList.Item::star);
+    if (list == SelectList.IMPLICIT) {
+      return;
+    }
     if (list.items().isEmpty()
         || (hasStar && !list.positions().isEmpty())
         || isWholeTableAggregate(project)) {

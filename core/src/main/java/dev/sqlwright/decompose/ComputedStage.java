@@ -9,13 +9,13 @@ final class ComputedStage {
   final String name;
   Keys keys = Keys.NONE;
 
-  ComputedStage(Candidate candidate, String name) {
+  ComputedStage(Candidate candidate, Names names) {
     this.candidate = candidate;
-    this.name = name;
+    name = names.stage(candidate.label());
   }
 
   /** A part of the query that can be computed ahead with the same result. */
-  sealed interface Candidate permits SharedQuery, GroupedSubquery {
+  sealed interface Candidate permits SharedQuery, GroupedSubquery, FilteringQuery {
     /** The top of the part; it identifies the candidate. */
     Relation root();
 
@@ -27,6 +27,9 @@ final class ComputedStage {
 
     /** Whether it reads a table that is large enough to stage. */
     boolean large();
+
+    /** Whether it is worth a stage only when a filter reads it. */
+    boolean onDemand();
 
     double rows(Subject subject);
 

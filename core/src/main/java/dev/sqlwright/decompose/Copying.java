@@ -1,5 +1,6 @@
 package dev.sqlwright.decompose;
 
+import dev.sqlwright.bound.Comparison;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
@@ -7,6 +8,8 @@ import dev.sqlwright.bound.Trees;
 import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.dialect.FunctionTraits;
 import dev.sqlwright.dialect.Functions;
+import dev.sqlwright.facts.Conditions;
+import dev.sqlwright.facts.UniqueKeys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -58,7 +61,21 @@ final class Copying {
 
   /** These can fail only for a bad constant. */
   private static final Set<String> SAFE_WITH_CONSTANTS =
-      Set.of("substring", "substr", "split_part", "lpad", "rpad");
+      Set.of(
+          "substring",
+          "substr",
+          "split_part",
+          "lpad",
+          "rpad",
+          "similar to",
+          "~",
+          "~*",
+          "!~",
+          "!~*",
+          "regexp_substr",
+          "regexp_replace",
+          "regexp_count",
+          "regexp_instr");
 
   /** Why an expression stays where it is. */
   enum Objection {
@@ -67,7 +84,8 @@ final class Copying {
     UNKNOWN_FUNCTION("it calls a function that we know nothing about"),
     CAN_FAIL("it can fail on rows that the original never gives it"),
     PARAMETER("it holds a parameter, which a second statement would need again"),
-    SUBQUERY("it holds a subquery"),
+    SUBQUERY("its subquery is not computed ahead"),
+    FORM("we do not copy this form of expression"),
     UNKNOWN_NAME("the catalog does not say which table one of its names belongs to");
 
     final String reason;
@@ -87,13 +105,33 @@ final class Copying {
 
   /** The filter as a stage can hold it, with integer arithmetic widened; null when it cannot. */
   @Nullable Expr asFilter(Expr atom) {
-    Expr widened = widen(atom);
+    Expr widened = widen(asMembership(atom));
     return objection(widened) == null && SqlPrinter.canPrint(widened) ? widened : null;
   }
 
   @Nullable Objection objectionToFilter(Expr atom) {
-    Objection objection = objection(widen(atom));
-    return objection == null && !SqlPrinter.canPrint(atom) ? Objection.SUBQUERY : objection;
+    Objection objection = objection(widen(asMembership(atom)));
+    return objection == null && !SqlPrinter.canPrint(atom)
+        ? (SqlPrinter.readsAQuery(atom) ? Objection.SUBQUERY : Objection.FORM)
+        : objection;
+  }
+
+  /** {@code x = (SELECT ...)} fails on a second row. {@code x IN (SELECT ...)} does not. */
+  private static Expr asMembership(Expr atom) {
+    if (atom instanceof Expr.Compare compare
+        && compare.operator() == Comparison.EQUAL
+        && compare.right() instanceof Expr.Subquery value
+        && canFail(value)) {
+      return new Expr.Subquery(
+          Expr.Subquery.Kind.ANY,
+          List.of(compare.left()),
+          Comparison.EQUAL,
+          value.query(),
+          value.outerColumns(),
+          Expr.BOOLEAN,
+          atom.span());
+    }
+    return atom;
   }
 
   /** Whether every expression of these operators is safe to evaluate in a stage, as written. */
@@ -151,7 +189,9 @@ final class Copying {
 
   private static boolean canFail(Expr node) {
     if (node instanceof Expr.Subquery subquery) {
-      return subquery.kind() == Expr.Subquery.Kind.SCALAR && !isOneRow(subquery.query().root());
+      return subquery.kind() == Expr.Subquery.Kind.SCALAR
+          ? !isOneRow(subquery.query().root())
+          : Conditions.pairs(subquery).stream().anyMatch(Copying::canFail);
     } else if (node instanceof Expr.Cast cast) {
       return !cast.lenient() && !isConstant(cast) && !alwaysFits(cast.value().type(), cast.type());
     } else if (node instanceof Expr.Call call) {
@@ -180,6 +220,9 @@ final class Copying {
       return arguments.size() != 2
           || !(arguments.get(1) instanceof Expr.Literal pattern)
           || pattern.value().endsWith("\\");
+    } else if (name.equals("abs")) {
+      // The least integer of each size has no opposite.
+      return !arguments.stream().allMatch(a -> a.type().isNumber() && !a.type().isInteger());
     } else if (SAFE_ON_DATES.contains(name)) {
       return arguments.stream().anyMatch(a -> !isConstant(a) && !a.type().isDateOrTimestamp());
     } else if (SAFE_WITH_CONSTANTS.contains(name)) {
@@ -207,6 +250,14 @@ final class Copying {
   }
 
   private static boolean isOneRow(Relation relation) {
+    if (relation instanceof Relation.Use use) {
+      return isOneRow(use.definition().body().root());
+    } else if (relation instanceof Relation.Limit limit
+        && limit.count() instanceof Expr.Literal count
+        && count.value().equals("1")
+        && UniqueKeys.isExact(limit)) {
+      return true;
+    }
     return relation instanceof Relation.Aggregate aggregate
         ? aggregate.keys().isEmpty() && aggregate.sets().isEmpty()
         : relation instanceof Relation.Unary unary
@@ -223,11 +274,13 @@ final class Copying {
       return from.kind().compareTo(to.kind()) <= 0;
     }
     Magnitude source = magnitude(from);
-    return (from.isNumber() && to.kind() == SqlType.Kind.DOUBLE)
-        || (source != null
-            && to.kind() == SqlType.Kind.DECIMAL
-            && source.digits() - from.scale() + (to.scale() < from.scale() ? 1 : 0)
-                <= to.size() - to.scale());
+    if (source == null || !from.isExactNumber() || to.kind() == SqlType.Kind.DOUBLE) {
+      return from.isNumber() && to.kind() == SqlType.Kind.DOUBLE;
+    }
+    Magnitude target = magnitude(to);
+    int room = target == null ? 0 : target.digits() - (target.integer() ? 1 : to.scale());
+    boolean bounded = from.isInteger() || from.size() > 0;
+    return bounded && source.digits() - from.scale() + (to.scale() < from.scale() ? 1 : 0) <= room;
   }
 
   /** Whether the node reads the clock or the session. */

@@ -25,8 +25,10 @@ import dev.sqlwright.text.Span;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -143,7 +145,7 @@ public final class Decomposer {
     Decomposition unwritten =
         new Decomposition(
             "",
-            List.copyOf(stages),
+            StageOrder.of(stages),
             unchanged ? target.statement().span().text() : rewriter.finalStatement(),
             verdict.text(),
             verdict.recommendation(),
@@ -216,14 +218,15 @@ public final class Decomposer {
       out.begin();
       out.blankLine();
     }
-    int tables = plan.tables().size();
-    for (int i = 0; i < result.stages().size(); i++) {
-      List<String> lookupKeys =
-          i >= tables
-                  && plan.computed().get(i - tables).candidate instanceof GroupedSubquery grouped
-              ? grouped.keyNames()
-              : List.of();
-      out.stage(i + 1, result.stages().get(i), lookupKeys);
+    Map<String, List<String>> lookupKeys = new HashMap<>();
+    for (ComputedStage stage : plan.computed()) {
+      if (stage.candidate instanceof GroupedSubquery grouped) {
+        lookupKeys.put(stage.name, grouped.keyNames());
+      }
+    }
+    int number = 0;
+    for (Stage stage : result.stages()) {
+      out.stage(++number, stage, lookupKeys.getOrDefault(stage.name(), List.of()));
     }
     promised.forEach(join -> out.comment("Safety: " + join.safety()));
     out.verbatim(target.leading());

@@ -173,6 +173,11 @@ record GroupedSubquery(
     return subquery.query().span();
   }
 
+  @Override
+  public boolean onDemand() {
+    return false;
+  }
+
   List<Column> innerKeys() {
     return keys.stream().map(key -> key.inner().column()).toList();
   }

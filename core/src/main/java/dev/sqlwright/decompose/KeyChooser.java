@@ -40,12 +40,15 @@ final class KeyChooser {
   /** A GROUP BY with fewer groups shrinks on each slice first, and moves little. */
   private static final double LARGE_GROUP_BY = 1_000_000;
 
+  /** An estimate below this can be wrong many times over and still be cheap to copy. */
+  private static final double FEW_ROWS = 100_000;
+
   private static final int MOST_SORT_KEYS = 3;
 
   private final Subject subject;
   private final Names names;
   private final List<TableStage> tables;
-  private final List<ComputedStage> computed;
+  private final IdentityHashMap<ComputedStage, Node> nodeOfQuery = new IdentityHashMap<>();
   private final IdentityHashMap<Relation, Node> nodes = new IdentityHashMap<>();
   private final Set<Node> mayBeRekeyed = Trees.identitySet();
 
@@ -61,7 +64,7 @@ final class KeyChooser {
     this.subject = subject;
     this.names = names;
     this.tables = tables;
-    this.computed = computed;
+
     for (TableStage stage : tables) {
       Node node =
           new Node(
@@ -108,10 +111,22 @@ final class KeyChooser {
           new Node(
               stage.name, part.rows(subject), part.bytes(subject), shared.columns(subject), null);
       node.staged = true;
+      nodeOfQuery.put(stage, node);
       for (Relation.Use use : shared.uses()) {
         nodes.put(use, node);
         node.conditions.add(subject.facts.restrictions().proved(use));
       }
+    } else if (part instanceof FilteringQuery query && !query.inExpression()) {
+      addDerived(stage, query);
+    } else if (part instanceof FilteringQuery) {
+      stage.keys =
+          part.rows(subject) <= FEW_ROWS
+              ? new Keys(
+                  Layout.DistStyle.ALL,
+                  null,
+                  List.of(),
+                  "It is small, and is copied to every node.")
+              : new Keys(Layout.DistStyle.EVEN, null, List.of(), "It is spread evenly.");
     } else {
       stage.keys =
           new Keys(
@@ -122,16 +137,25 @@ final class KeyChooser {
     }
   }
 
-  void choose() {
-    KeyGraph graph = new KeyGraph(subject, nodes);
-    graph.edges.sort(Comparator.comparingDouble(edge -> -saving(edge)));
-    for (Edge edge : graph.edges) {
+  /** Its joins are traced to the operators that make its columns, which stand for the stage. */
+  private void addDerived(ComputedStage stage, FilteringQuery query) {
+    List<Column> columns = query.columns(subject);
+    Node node = new Node(stage.name, query.rows(subject), query.bytes(subject), columns, null);
+    node.staged = true;
+    nodeOfQuery.put(stage, node);
+    for (Column column : columns) {
+      nodes.put(Objects.requireNonNull(subject.facts.origins().producer(column)), node);
+    }
+  }
+
+  private void colocateAll(List<Edge> edges) {
+    for (Edge edge : edges) {
       if (isWorthMoving(edge)) {
         colocate(edge);
       }
     }
     // A stage that cannot keep its table's key is spread anew in any case.
-    for (Edge edge : graph.edges) {
+    for (Edge edge : edges) {
       Node larger = edge.larger().node();
       if (larger.staged
           && keptKey(larger) == null
@@ -139,17 +163,27 @@ final class KeyChooser {
         colocate(edge);
       }
     }
+  }
+
+  void choose() {
+    List<Edge> edges = new KeyGraph(subject, nodes).edges;
+    edges.sort(Comparator.comparingDouble(edge -> -saving(edge)));
+    Set<Node> free = Trees.identitySet();
+    nodes.values().stream().filter(node -> node.key == null).forEach(free::add);
+    colocateAll(edges);
+    free.forEach(node -> node.copied = node.staged && isBetterCopied(node));
+    // A join with a copy on every node is local whatever the key, which frees its other side.
+    if (edges.removeIf(edge -> edge.larger().node().copied || edge.smaller().node().copied)) {
+      free.forEach(node -> node.key = null);
+      colocateAll(edges);
+    }
     for (Relation.Scan scan : subject.scans) {
       rekeyIfChosen(scan);
     }
     for (TableStage stage : tables) {
       stage.keys = keys(node(stage.scan()));
     }
-    for (ComputedStage stage : computed) {
-      if (stage.candidate instanceof SharedQuery shared) {
-        stage.keys = keys(node(shared.uses().get(0)));
-      }
-    }
+    nodeOfQuery.forEach((stage, node) -> stage.keys = keys(node));
   }
 
   private Node node(Relation relation) {
@@ -221,9 +255,7 @@ final class KeyChooser {
     boolean few =
         subject.estimates.knowsDistinctValues(column)
             ? subject.estimates.distinctValues(column) < FEWEST_KEY_VALUES
-            : column.type().kind() == SqlType.Kind.BOOLEAN
-                || column.type().kind() == SqlType.Kind.DATE
-                || column.type().kind() == SqlType.Kind.SMALLINT;
+            : Keys.hasFewValues(column.type());
     return few ? "it has few distinct values" : null;
   }
 
@@ -290,7 +322,7 @@ final class KeyChooser {
     }
     if (node.key != null && !node.comesOn(node.key)) {
       node.staged = true;
-      tables.add(new TableStage(subject, names, List.of(Narrowing.none(scan))));
+      tables.add(new TableStage(subject, names, List.of(Narrowing.none(scan)), List.of()));
     }
   }
 
@@ -317,7 +349,7 @@ final class KeyChooser {
   private Keys keys(Node node) {
     Layout.DistStyle style = Layout.DistStyle.KEY;
     String reason;
-    if (isBetterCopied(node)) {
+    if (node.copied) {
       style = Layout.DistStyle.ALL;
       node.key = null;
       reason = "It is small and is copied to every node once, where each join would broadcast it.";
@@ -374,7 +406,10 @@ final class KeyChooser {
     }
     boolean severalJoins =
         node.edges.stream().map(e -> e.own(node).column()).distinct().count() > 1;
-    return node.rows <= Assumptions.LARGEST_COPIED_ROWS
+    // A few rows of a huge table are an estimate, and a copy on every node punishes a wrong one.
+    Long tableRows = node.table == null ? null : node.table.statistics().rows();
+    boolean sure = tableRows != null && tableRows <= 20 * Assumptions.LARGEST_COPIED_ROWS;
+    return node.rows <= (sure ? Assumptions.LARGEST_COPIED_ROWS : FEW_ROWS)
         && !node.preserved
         && (broadcasts > 1 || (broadcasts == 1 && (severalJoins || node.key == null)));
   }

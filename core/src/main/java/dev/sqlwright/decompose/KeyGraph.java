@@ -38,6 +38,10 @@ final class KeyGraph {
     final Set<String> groupedBy = new LinkedHashSet<>();
     boolean staged;
     boolean preserved;
+
+    /** Whether every node gets all its rows. */
+    boolean copied;
+
     @Nullable String key;
     String reason = "";
 

@@ -2,6 +2,7 @@ package dev.sqlwright.decompose;
 
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.catalog.Layout;
+import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.estimate.Staged;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -27,6 +28,12 @@ record Keys(
       }
     }
     return new Staged(rows, bytes, style, named(distKey, columns), sorted);
+  }
+
+  static boolean hasFewValues(SqlType type) {
+    return type.kind() == SqlType.Kind.BOOLEAN
+        || type.kind() == SqlType.Kind.DATE
+        || type.kind() == SqlType.Kind.SMALLINT;
   }
 
   static @Nullable Column named(@Nullable String name, Collection<Column> columns) {

@@ -43,6 +43,20 @@ record Narrowing(
     return matches;
   }
 
+  static List<Expr.Subquery> subqueries(List<Expr> condition) {
+    List<Expr.Subquery> found = new ArrayList<>(0);
+    for (Expr term : condition) {
+      Exprs.walk(
+          term,
+          node -> {
+            if (node instanceof Expr.Subquery subquery) {
+              found.add(subquery);
+            }
+          });
+    }
+    return found;
+  }
+
   static boolean hasKeyMatch(Expr term) {
     return !keyMatches(List.of(term)).isEmpty();
   }

@@ -2,12 +2,13 @@ package dev.sqlwright.decompose;
 
 import dev.sqlwright.bound.Relation;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 
 /**
- * The stages chosen for a statement, in the order that they run.
+ * The stages chosen for a statement.
  *
  * @param reads how each narrowed scan is read, staged or not
  */
@@ -18,21 +19,28 @@ record Plan(
     Names names) {
 
   /** Chooses the stages, leaving out those for the {@code excluded} scans and queries. */
-  static Plan of(
-      Subject subject, List<ComputedStage.Candidate> candidates, Set<Relation> excluded) {
+  static Plan of(Subject subject, Candidates candidates, Set<Relation> excluded) {
     Names names = new Names(subject);
-    TablePlanner planner = new TablePlanner(subject, names, excluded);
-    List<TableStage> tables = planner.plan();
+    Settled settled = new Settled();
+    List<TableStage> tables =
+        new TablePlanner(subject, names, candidates, excluded, settled).plan();
+    Set<String> read = new HashSet<>();
+    tables.forEach(stage -> read.addAll(stage.sources));
     List<ComputedStage> computed = new ArrayList<>();
-    for (ComputedStage.Candidate candidate : candidates) {
-      if (!excluded.contains(candidate.root())) {
-        computed.add(new ComputedStage(candidate, names.stage(candidate.label())));
+    for (ComputedStage.Candidate candidate : candidates.all) {
+      Relation root = candidate.root();
+      ComputedStage early = settled.queries.get(root);
+      if (candidate.onDemand()
+          ? (early != null && read.contains(early.name))
+          : !excluded.contains(root)) {
+        computed.add(
+            settled.queries.computeIfAbsent(root, r -> new ComputedStage(candidate, names)));
       }
     }
     if (subject.hasKeys()) {
       new KeyChooser(subject, names, tables, computed, excluded).choose();
     }
-    return new Plan(tables, computed, planner.reads(), names);
+    return new Plan(tables, computed, settled.reads, names);
   }
 
   boolean isEmpty() {

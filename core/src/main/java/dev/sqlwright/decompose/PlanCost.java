@@ -87,7 +87,7 @@ final class PlanCost {
     Cost read = costs.read(reader.scan(), reader.filters(), columns);
     for (Expr term : reader.condition()) {
       if (term instanceof Expr.KeyIn match
-          && TablePlanner.givesRange(subject, reader.scan(), match, source(match))) {
+          && FilterSql.givesRange(subject, reader.scan(), match, source(match))) {
         // The keys need not be next to each other, so the range is taken to be wider than they are.
         Double unsorted = reader.scan().table().statistics().unsorted();
         double share = Math.sqrt(source(match).share()) + (unsorted == null ? 0 : unsorted / 100);

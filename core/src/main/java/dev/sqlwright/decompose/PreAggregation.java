@@ -102,7 +102,7 @@ record PreAggregation(
     List<Expr> elsewhere = new ArrayList<>();
     block.forEach(relation -> elsewhere.addAll(Trees.expressions(relation)));
     aggregate.keys().forEach(key -> elsewhere.add(key.value()));
-    SqlPrinter printer = new SqlPrinter(subject.dialect, match -> "");
+    SqlPrinter printer = SqlPrinter.of(subject);
     Map<String, String> columnOf = new LinkedHashMap<>();
     List<Partial> partials = new ArrayList<>();
     for (Relation.Aggregate.Call call : aggregate.calls()) {
@@ -164,7 +164,8 @@ record PreAggregation(
     return (additive || isExtreme(call) || call.function().equals("count"))
         && own.containsAll(Exprs.columns(argument))
         && subject.copying.objection(argument) == null
-        && SqlPrinter.canPrint(argument);
+        && SqlPrinter.canPrint(argument)
+        && !SqlPrinter.readsAQuery(argument);
   }
 
   /** The groups that the rows would form, if that is few enough to be worth it. */
@@ -172,6 +173,9 @@ record PreAggregation(
     double rows = subject.estimates.rows(read.scan());
     double groups = 1;
     for (Column key : keys) {
+      if (!subject.estimates.knowsDistinctValues(key) && !Keys.hasFewValues(key.type())) {
+        return OptionalDouble.empty();
+      }
       groups *= subject.estimates.distinctValues(key);
     }
     // A filter on a grouping column takes away whole groups, so the ratio stays as it was.

@@ -1,5 +1,6 @@
 package dev.sqlwright.decompose;
 
+
 import dev.sqlwright.api.decompose.Stage;
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Expr;
@@ -27,13 +28,14 @@ final class Rationale {
     this.subject = subject;
     this.plan = plan;
     plan.tables().forEach(stage -> stage.readers.forEach(r -> stageOf.put(r.scan(), stage.name)));
+    plan.computed().forEach(stage -> stageOf.put(stage.candidate.root(), stage.name));
   }
 
   Stage of(TableStage stage) {
     Relation.Scan scan = stage.scan();
     boolean sized = subject.estimates.isSized(scan);
     Set<String> sources = new LinkedHashSet<>(List.of(scan.table().name().toString()));
-    stage.readers.forEach(reader -> addKeySources(reader, sources));
+    sources.addAll(stage.sources);
     return stage(
         stage.name,
         List.copyOf(sources),
@@ -45,16 +47,10 @@ final class Rationale {
         sized ? Math.round(subject.estimates.rows(scan)) : null);
   }
 
-  private void addKeySources(Narrowing reader, Set<String> sources) {
-    for (Expr.KeyIn match : reader.keyMatches()) {
-      sources.add(label(match.source()));
-      if (!stageOf.containsKey(match.source())) {
-        addKeySources(Objects.requireNonNull(plan.reads().get(match.source())), sources);
-      }
-    }
+  private String label(Expr.Subquery subquery) {
+    return Objects.requireNonNull(stageOf.get(subquery.query().root()));
   }
 
-  /** The stage that replaces the scan, or else its table. */
   String label(Relation.Scan scan) {
     return stageOf.getOrDefault(scan, scan.table().name().toString());
   }
@@ -91,18 +87,25 @@ final class Rationale {
     Set<String> matched = new LinkedHashSet<>();
     boolean ranged = false;
     for (Narrowing reader : stage.readers) {
-      reader.filters().forEach(term -> Exprs.columns(term).forEach(c -> filtered.add(c.name())));
+      for (Expr term : reader.filters()) {
+        if (term instanceof Expr.Subquery subquery) {
+          matched.add(label(subquery));
+        } else {
+          Exprs.columns(term).forEach(column -> filtered.add(column.name()));
+        }
+      }
       for (Expr.KeyIn match : reader.keyMatches()) {
         matched.add(label(match.source()));
         ranged |=
             reader.condition().stream().anyMatch(term -> term == match)
-                && TablePlanner.givesRange(
+                && FilterSql.givesRange(
                     subject,
                     reader.scan(),
                     match,
                     Objects.requireNonNull(plan.reads().get(match.source())));
       }
     }
+    matched.retainAll(stage.sources);
     List<String> tests = new ArrayList<>();
     if (!filtered.isEmpty()) {
       tests.add("pass the filters on " + String.join(", ", filtered));
@@ -120,7 +123,7 @@ final class Rationale {
               ? " of " + table.columns().size() + " columns"
               : " of the columns");
     }
-    if (stage.terms().isEmpty()) {
+    if (stage.terms.isEmpty()) {
       text.append(" and every row");
     } else {
       text.append(
@@ -139,14 +142,14 @@ final class Rationale {
           .append(Amounts.bytes(stage.bytes));
     }
     text.append('.');
-    if (ranged) {
+    if (ranged && stage.terms.stream().anyMatch(term -> term.contains("(SELECT MIN("))) {
       text.append(" The least and greatest matching key let zone maps skip blocks.");
     }
     if (stage.readers.size() > 1) {
       text.append(" One pass serves ")
           .append(stage.readers.size())
           .append(" scans, each of which keeps its own filter.");
-    } else if (stage.terms().isEmpty() && stage.aggregation == null) {
+    } else if (stage.terms.isEmpty() && stage.aggregation == null) {
       text.append(
           table.external()
               ? " The query would read it more than once."
@@ -170,7 +173,7 @@ final class Rationale {
     } else if (stage.aggregation != null) {
       return "safe: it groups by every column that the query joins, filters or groups on.";
     }
-    return stage.terms().isEmpty()
+    return stage.terms.isEmpty()
         ? "safe: it drops no row."
         : "safe: it drops only rows that cannot reach the result, and the query keeps its own filters.";
   }
@@ -179,7 +182,14 @@ final class Rationale {
     boolean sized = subject.scans.stream().allMatch(subject.estimates::isSized);
     String text;
     String safety;
-    if (stage.candidate instanceof SharedQuery shared) {
+    if (stage.candidate.onDemand()) {
+      text =
+          (stage.candidate instanceof SharedQuery shared
+                  ? shared.label()
+                  : "The subquery at line " + stage.candidate.span().position().line())
+              + " decides which rows of another table matter. It is computed first, so that the stage of that table can be narrowed by it.";
+      safety = "safe: it is computed once, so the filter and the final query see the same rows.";
+    } else if (stage.candidate instanceof SharedQuery shared) {
       text =
           (shared.definition().view() == null ? "The CTE " : "The view ")
               + shared.label()

@@ -152,11 +152,14 @@ final class Review {
     for (Relation.Scan scan : subject.scans) {
       boolean large = subject.mayBeLarge(scan);
       List<Expr> reaching = subject.facts.restrictions().of(scan);
-      atoms(large ? subject.copyable(scan) : reaching).forEach(atom -> delivered.add(atom.span()));
+      Narrowing read = plan.reads().getOrDefault(scan, Narrowing.none(scan));
+      atoms(large ? read.condition() : reaching).forEach(atom -> delivered.add(atom.span()));
       for (Expr atom : large ? atoms(reaching) : List.<Expr>of()) {
         Copying.Objection objection = subject.copying.objectionToFilter(atom);
         if (objection != null) {
           refused.put(atom.span(), objection.reason);
+        } else if (SqlPrinter.readsAQuery(atom)) {
+          refused.put(atom.span(), Copying.Objection.SUBQUERY.reason);
         } else if (!delivered.contains(atom.span())
             && !Copying.isConstant(atom)
             && !(atom instanceof Expr.IsNull)) {
@@ -171,10 +174,22 @@ final class Review {
       if ((relation instanceof Relation.Filter || relation instanceof Relation.Join)
           && subject.pruning.isEvaluated(relation)) {
         for (Expr condition : Trees.expressions(relation)) {
-          Conditions.of(condition).forEach(term -> leftBehind(term, delivered, refused));
+          for (Expr term : Conditions.of(condition)) {
+            if (!testsItsOwnResult(relation, term)) {
+              leftBehind(term, delivered, refused);
+            }
+          }
         }
       }
     }
+  }
+
+  /** Nobody expects HAVING SUM(x) > 0, or QUALIFY rank = 1, to reach a table. */
+  private boolean testsItsOwnResult(Relation relation, Expr term) {
+    Obstacle obstacle = subject.facts.restrictions().obstacle(term);
+    return relation instanceof Relation.Filter filter
+        && filter.clause() != Relation.Filter.Clause.WHERE
+        && (obstacle == Obstacle.AGGREGATE || obstacle == Obstacle.WINDOW_RESULT);
   }
 
   private void leftBehind(Expr term, Set<Span> delivered, IdentityHashMap<Span, String> refused) {

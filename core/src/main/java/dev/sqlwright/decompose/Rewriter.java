@@ -252,22 +252,18 @@ final class Rewriter {
     if (stage.candidate instanceof GroupedSubquery grouped) {
       return with(ctes) + grouped.extract(stage.name, edits);
     }
-    SharedQuery shared = (SharedQuery) stage.candidate;
-    String body = edits.render(shared.span());
-    String columns = columnList(shared.definition());
-    if (columns.isEmpty()
-        && shared.terms().isEmpty()
-        && body.regionMatches(true, 0, "select", 0, 6)) {
+    String body = edits.render(stage.candidate.span());
+    String suffix = "";
+    if (stage.candidate instanceof SharedQuery shared) {
+      suffix = columnList(shared.definition()) + FilterSql.where(shared.terms());
+    } else {
+      edits.replace(stage.candidate.span(), "SELECT * FROM " + stage.name);
+    }
+    if (suffix.isEmpty() && (ctes.isEmpty() || body.regionMatches(true, 0, "select", 0, 6))) {
       return with(ctes) + body;
     }
-    String alias = subject.dialect.quote(shared.label());
-    return with(ctes)
-        + "SELECT * FROM (\n"
-        + body
-        + "\n) AS "
-        + alias
-        + columns
-        + TableStage.where(shared.terms());
+    String alias = subject.dialect.quote(stage.candidate.label());
+    return with(ctes) + "SELECT * FROM (\n" + body + "\n) AS " + alias + suffix;
   }
 
   private static String with(List<String> ctes) {

@@ -2,17 +2,12 @@ package dev.sqlwright.decompose;
 
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Definition;
-import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.facts.Conditions;
-import dev.sqlwright.facts.Origins;
 import dev.sqlwright.text.Span;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * A CTE or view that is used several times, computed once.
@@ -26,61 +21,36 @@ record SharedQuery(
   static Optional<SharedQuery> of(
       Subject subject, Definition definition, Candidates.Traits traits) {
     List<Relation.Use> uses = subject.uses(definition);
-    if (uses.size() < 2
+    boolean filters =
+        traits.infallible() && subject.facts.sieves().isSieve(definition.body().root());
+    if (uses.size() < (filters ? 1 : 2)
         || definition.correlated()
         || !traits.movable()
         || !traits.heavy()
         || !uses.stream().allMatch(use -> fitsATable(subject, use))) {
       return Optional.empty();
     }
-    SqlPrinter printer = new SqlPrinter(subject.dialect, match -> "");
+    SqlPrinter printer = SqlPrinter.of(subject);
     List<List<String>> conditions = new ArrayList<>();
     boolean filtered = false;
     for (Relation.Use use : uses) {
       filtered |= !subject.facts.restrictions().proved(use).isEmpty();
       conditions.add(
           printer.terms(
-              Conditions.weaken(subject.copyable(use), a -> a instanceof Expr.KeyIn ? null : a)));
+              Conditions.weaken(subject.copyable(use), a -> SqlPrinter.readsAQuery(a) ? null : a)));
     }
     // A user's filter may be all that keeps a zero from a division in the body. PostgreSQL, though,
     // computes a CTE that is used twice in full.
     boolean computedWhole = !subject.hasKeys() && definition.view() == null;
     return filtered && !traits.infallible() && !computedWhole
         ? Optional.empty()
-        : Optional.of(
-            new SharedQuery(definition, uses, TableStage.anyOf(conditions), traits.large()));
+        : Optional.of(new SharedQuery(definition, uses, FilterSql.or(conditions), traits.large()));
   }
 
   private static boolean fitsATable(Subject subject, Relation.Use use) {
-    Set<String> names = new HashSet<>();
-    for (Column column : use.columns()) {
-      if (column.isRest()
-          || !names.add(column.name().toLowerCase(Locale.ROOT))
-          || (subject.hasKeys()
-              && subject.pruning.isNeeded(column)
-              && isUntyped(subject, column))) {
-        return false;
-      }
-    }
-    return subject.isReplaceable(use) && use.reference().columnAliases().isEmpty();
-  }
-
-  /** Redshift stores a bare string or NULL with the type "unknown", which later steps reject. */
-  private static boolean isUntyped(Subject subject, Column column) {
-    Origins origins = subject.facts.origins();
-    Expr value =
-        origins.producer(column) instanceof Relation.Use
-            ? origins.inputs(column).get(0)
-            : origins.definition(column);
-    if (value instanceof Expr.ColumnRef ref) {
-      return isUntyped(subject, ref.column());
-    }
-    Expr constant =
-        value instanceof Expr.Cast cast && cast.type().isText() && cast.type().size() == 0
-            ? cast.value()
-            : value;
-    return constant instanceof Expr.Literal literal
-        && (literal.kind() == Expr.Literal.Kind.NULL || literal.kind() == Expr.Literal.Kind.STRING);
+    return subject.isReplaceable(use)
+        && use.reference().columnAliases().isEmpty()
+        && Candidates.fitATable(subject, use.columns());
   }
 
   /** Its columns that something reads, under the names that its users know. */
@@ -92,6 +62,11 @@ record SharedQuery(
       }
     }
     return columns;
+  }
+
+  @Override
+  public boolean onDemand() {
+    return uses.size() == 1;
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.sqlwright.decompose;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.facts.Conditions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,7 +14,23 @@ import java.util.function.Function;
 /** Writes a filter on one table as SQL. Constants keep the spelling that their author gave them. */
 final class SqlPrinter {
   private static final Set<String> INFIX =
-      Set.of("+", "-", "*", "/", "%", "||", "&", "|", "like", "ilike", "at time zone");
+      Set.of(
+          "+",
+          "-",
+          "*",
+          "/",
+          "%",
+          "||",
+          "&",
+          "|",
+          "like",
+          "ilike",
+          "similar to",
+          "~",
+          "~*",
+          "!~",
+          "!~*",
+          "at time zone");
 
   private static final Set<String> BARE =
       Set.of(
@@ -27,32 +44,52 @@ final class SqlPrinter {
 
   /** Their arguments are not separated by commas alone, or they build no plain value. */
   private static final Set<String> SPECIAL_FORMS =
-      Set.of("position", "overlay", "collate", "row", "array", "struct");
+      Set.of("overlay", "collate", "row", "array", "struct");
 
   private final Dialect dialect;
-  private final Function<Expr.KeyIn, String> keySource;
+  private final Sources sources;
 
-  /**
-   * @param keySource the query that gives the keys of a key match
-   */
-  SqlPrinter(Dialect dialect, Function<Expr.KeyIn, String> keySource) {
+  /** Writes the queries that a filter reads. */
+  interface Sources {
+    String keys(Expr.KeyIn match);
+
+    String rows(Expr.Subquery subquery);
+  }
+
+  SqlPrinter(Dialect dialect, Sources sources) {
     this.dialect = dialect;
-    this.keySource = keySource;
+    this.sources = sources;
+  }
+
+  /** For expressions that read no query. */
+  static SqlPrinter of(Subject subject) {
+    return new SqlPrinter(subject.dialect, new FilterSql(subject, new Settled()));
+  }
+
+  static boolean readsAQuery(Expr expr) {
+    return Exprs.any(expr, node -> node instanceof Expr.Subquery || node instanceof Expr.KeyIn);
   }
 
   static boolean canPrint(Expr expr) {
     return !Exprs.any(
         expr,
         node ->
-            node instanceof Expr.Subquery
+            (node instanceof Expr.Subquery subquery && !canPrint(subquery))
                 || (node instanceof Expr.Interval interval && !isAsWritten(interval))
                 || (node instanceof Expr.Call call && !canPrint(call)));
+  }
+
+  private static boolean canPrint(Expr.Subquery subquery) {
+    return subquery.outerColumns().isEmpty()
+        && (subquery.kind() == Expr.Subquery.Kind.SCALAR || !Conditions.pairs(subquery).isEmpty());
   }
 
   private static boolean canPrint(Expr.Call call) {
     String name = call.name();
     if (INFIX.contains(name)) {
       return call.arguments().size() == 2 || name.length() == 1;
+    } else if (name.equals("position")) {
+      return call.arguments().size() == 2 && !call.span().text().contains(",");
     } else if (name.equals("trim") || name.equals("substring")) {
       // TRIM(x FROM y) and SUBSTRING(x FOR n) give their arguments another meaning.
       String text = call.span().text().toLowerCase(Locale.ROOT);
@@ -110,8 +147,10 @@ final class SqlPrinter {
     } else if (expr instanceof Expr.IsNull isNull) {
       return operand(isNull.value()) + (isNull.negated() ? " IS NOT NULL" : " IS NULL");
     } else if (expr instanceof Expr.KeyIn in) {
-      String keys = in.keys().size() == 1 ? operand(in.keys().get(0)) : list(in.keys());
-      return keys + " IN (" + keySource.apply(in) + ")";
+      return in(in.keys(), sources.keys(in));
+    } else if (expr instanceof Expr.Subquery subquery) {
+      String rows = sources.rows(subquery);
+      return subquery.operands().isEmpty() ? "(" + rows + ")" : in(subquery.operands(), rows);
     } else if (expr instanceof Expr.Cast cast && !isAsWritten(cast)) {
       String type = cast.type().name().toUpperCase(Locale.ROOT);
       return (cast.lenient() ? "TRY_CAST(" : "CAST(") + print(cast.value()) + " AS " + type + ")";
@@ -121,6 +160,10 @@ final class SqlPrinter {
       return printCall(call);
     }
     return expr.span().text();
+  }
+
+  String in(List<Expr> keys, String query) {
+    return (keys.size() == 1 ? operand(keys.get(0)) : list(keys)) + " IN (" + query + ")";
   }
 
   private String printCase(Expr.Case choice) {
@@ -147,6 +190,8 @@ final class SqlPrinter {
           : join(" " + name + " ", arguments, this::operand);
     } else if (isTruthTest(call.name())) {
       return operand(arguments.get(0)) + " " + name;
+    } else if (call.name().equals("position")) {
+      return "POSITION(" + join(" IN ", arguments, this::operand) + ")";
     } else if (call.name().equals("extract")) {
       return "EXTRACT(" + join(" FROM ", arguments, this::print) + ")";
     }
@@ -160,6 +205,7 @@ final class SqlPrinter {
             || expr instanceof Expr.Cast
             || expr instanceof Expr.Case
             || expr instanceof Expr.Interval
+            || (expr instanceof Expr.Subquery subquery && subquery.operands().isEmpty())
             || (expr instanceof Expr.Call call
                 && !INFIX.contains(call.name())
                 && !isTruthTest(call.name()));

@@ -2,6 +2,7 @@ package dev.sqlwright.decompose;
 
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
@@ -18,14 +19,14 @@ final class StageSelection {
   private static final int MOST_TRIAL_OPERATORS = 40_000;
 
   private final Subject subject;
-  private final List<ComputedStage.Candidate> candidates;
+  private final Candidates candidates;
   private final Set<Relation> excluded = Trees.identitySet();
   private Plan plan;
   private int trialsLeft;
 
   private StageSelection(Subject subject, Set<Relation> keptInPlace) {
     this.subject = subject;
-    candidates = Candidates.find(subject);
+    candidates = new Candidates(subject);
     excluded.addAll(keptInPlace);
     trialsLeft = Math.min(MOST_TRIALS, MOST_TRIAL_OPERATORS / subject.facts.relations().size());
     plan = Plan.of(subject, candidates, excluded);
@@ -44,12 +45,18 @@ final class StageSelection {
 
   /** A part that reads only small tables is staged when it pays, and not otherwise. */
   private Plan allThatAreLarge() {
-    for (ComputedStage.Candidate candidate : candidates) {
-      if (!candidate.large()) {
-        dropUnlessItPays(List.of(candidate.root()), CLEAR_GAIN, trialsLeft <= 0);
+    List<Relation> untested = new ArrayList<>();
+    for (ComputedStage.Candidate candidate : candidates.all) {
+      if (candidate.large() || candidate.onDemand()) {
+        continue;
+      }
+      if (trialsLeft > 0) {
+        dropUnlessItPays(List.of(candidate.root()), CLEAR_GAIN);
+      } else {
+        untested.add(candidate.root());
       }
     }
-    return plan;
+    return excluded.addAll(untested) ? Plan.of(subject, candidates, excluded) : plan;
   }
 
   private Plan cheapest() {
@@ -58,7 +65,7 @@ final class StageSelection {
         next != null && trialsLeft > 0;
         next = untried(tried)) {
       tried.addAll(next);
-      dropUnlessItPays(next, 1, false);
+      dropUnlessItPays(next, 1);
     }
     double original = subject.costs.query(new IdentityHashMap<>()).work();
     boolean sized = subject.scans.stream().allMatch(subject.estimates::isSized);
@@ -66,7 +73,8 @@ final class StageSelection {
       return plan;
     }
     excluded.addAll(subject.scans);
-    return Plan.of(subject, List.of(), excluded);
+    candidates.all.forEach(candidate -> excluded.add(candidate.root()));
+    return Plan.of(subject, candidates, excluded);
   }
 
   /** What to leave out next, from the last stage backward; null when all have been tried. */
@@ -87,13 +95,9 @@ final class StageSelection {
     return null;
   }
 
-  private void dropUnlessItPays(List<Relation> parts, double gain, boolean untested) {
+  private void dropUnlessItPays(List<Relation> parts, double gain) {
     trialsLeft--;
     excluded.addAll(parts);
-    if (untested) {
-      plan.computed().removeIf(stage -> excluded.contains(stage.candidate.root()));
-      return;
-    }
     Plan without = Plan.of(subject, candidates, excluded);
     if (work(plan) < work(without) * gain) {
       parts.forEach(excluded::remove);

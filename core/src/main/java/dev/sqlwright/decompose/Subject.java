@@ -204,6 +204,9 @@ final class Subject {
     if (condition == null) {
       condition = Conditions.weaken(restrictions.proved(relation), copying::asFilter);
       condition.removeIf(term -> keepsEveryRow(relation, term));
+      if (condition.stream().anyMatch(Conditions::isFalse)) {
+        condition.removeIf(term -> !Conditions.isFalse(term));
+      }
       copyable.put(relation, condition);
     }
     return condition;

@@ -13,10 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A narrowed copy of one table, for one scan of it or several. Planning fills it in. */
 final class TableStage {
-  static final String AND = "\n  AND ";
 
   final String name;
   final List<Narrowing> readers;
+
+  /** Its WHERE clause. */
+  final List<String> terms;
+
+  /** The tables and stages that those terms read. */
+  final Set<String> sources = new LinkedHashSet<>();
 
   /** In the table's order, as columns of any of the readers. */
   final List<Column> columns;
@@ -27,7 +32,8 @@ final class TableStage {
   @Nullable PreAggregation aggregation;
   Keys keys = Keys.NONE;
 
-  TableStage(Subject subject, Names names, List<Narrowing> readers) {
+  TableStage(Subject subject, Names names, List<Narrowing> readers, List<String> terms) {
+    this.terms = terms;
     this.name = names.stage(readers.get(0).scan().table().name().table());
     this.readers = readers;
     Set<String> needed = new HashSet<>();
@@ -53,35 +59,6 @@ final class TableStage {
     return readers.get(0).scan();
   }
 
-  List<String> terms() {
-    return anyOf(readers.stream().map(Narrowing::terms).toList());
-  }
-
-  /** The terms that all the conditions share, then the OR of what is left of each. */
-  static List<String> anyOf(List<List<String>> conditions) {
-    Set<String> shared = new LinkedHashSet<>(conditions.get(0));
-    for (List<String> condition : conditions) {
-      shared.retainAll(new HashSet<>(condition));
-    }
-    List<String> terms = new ArrayList<>(shared);
-    Set<String> arms = new LinkedHashSet<>();
-    for (List<String> condition : conditions) {
-      List<String> own = new ArrayList<>(condition);
-      own.removeIf(shared::contains);
-      if (own.isEmpty()) {
-        return terms;
-      }
-      boolean single = own.size() == 1 && !own.get(0).contains(AND);
-      arms.add(single ? own.get(0) : "(" + String.join(" AND ", own) + ")");
-    }
-    terms.add("(" + String.join("\n    OR ", arms) + ")");
-    return terms;
-  }
-
-  static String where(List<String> terms) {
-    return terms.isEmpty() ? "" : "\nWHERE " + String.join(AND, terms);
-  }
-
   void aggregate(Subject subject, PreAggregation how, double groups) {
     aggregation = how;
     rows = groups;
@@ -91,10 +68,6 @@ final class TableStage {
   /** The table's own columns that the stage has. */
   List<Column> storedColumns() {
     return aggregation == null ? columns : aggregation.keys();
-  }
-
-  boolean isFiltered() {
-    return readers.stream().noneMatch(reader -> reader.terms().isEmpty());
   }
 
   String select(Subject subject) {
@@ -111,7 +84,7 @@ final class TableStage {
         + (allColumns && aggregation == null ? "*" : String.join(", ", items))
         + "\nFROM "
         + subject.tableSql(scan())
-        + where(terms())
+        + FilterSql.where(terms)
         + groupBy;
   }
 }

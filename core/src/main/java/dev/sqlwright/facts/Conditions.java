@@ -75,6 +75,16 @@ public final class Conditions {
         arms.add(armTerms);
       }
       terms.addAll(anyOf(arms, expr.span()));
+    } else if (!negate
+        && expr instanceof Expr.InList in
+        && !in.negated()
+        && areRows(in.value(), in.items())) {
+      terms.addAll(anyRow(in.value(), in.items(), in.span()));
+    } else if (!negate
+        && expr instanceof Expr.Compare compare
+        && compare.operator() == Comparison.EQUAL
+        && areRows(compare.left(), List.of(compare.right()))) {
+      terms.addAll(anyRow(compare.left(), List.of(compare.right()), compare.span()));
     } else if (!negate && expr instanceof Expr.Call call && call.name().equals("is true")) {
       addTerms(call.arguments().get(0), false, terms);
     } else {
@@ -86,6 +96,33 @@ public final class Conditions {
         terms.add(new Expr.Literal(Expr.Literal.Kind.BOOLEAN, "false", Expr.BOOLEAN, atom.span()));
       }
     }
+  }
+
+  private static boolean areRows(Expr value, List<Expr> items) {
+    return value instanceof Expr.Call row
+        && row.name().equals("row")
+        && !items.isEmpty()
+        && items.stream()
+            .allMatch(
+                item ->
+                    item instanceof Expr.Call other
+                        && other.name().equals("row")
+                        && other.arguments().size() == row.arguments().size());
+  }
+
+  /** {@code (a, b) IN ((1, 2), (3, 4))} field by field, so that each table can take its part. */
+  private static List<Expr> anyRow(Expr row, List<Expr> items, Span span) {
+    List<Expr> fields = Exprs.children(row);
+    List<List<Expr>> arms = new ArrayList<>(items.size());
+    for (Expr item : items) {
+      List<Expr> arm = new ArrayList<>(fields.size());
+      for (int i = 0; i < fields.size(); i++) {
+        arm.add(
+            new Expr.Compare(Comparison.EQUAL, fields.get(i), Exprs.children(item).get(i), span));
+      }
+      arms.add(arm);
+    }
+    return anyOf(arms, span);
   }
 
   private static boolean hasNegatedForm(Expr expr) {

@@ -25,10 +25,35 @@ final class Constants {
       return (left == null || right == null)
           ? null
           : compare.operator().holds(left.compareTo(right));
+    } else if (condition instanceof Expr.Compare compare && compare.operator().isStrict()) {
+      return isOrdered(compare);
     } else if (condition instanceof Expr.InList in) {
       return isAmong(in.value(), in.items(), in.negated());
     }
     return null;
+  }
+
+  private static @Nullable Boolean isOrdered(Expr.Compare compare) {
+    if (!(compare.left() instanceof Expr.Literal left
+        && isSmallInteger(left)
+        && compare.right() instanceof Expr.Literal right
+        && isSmallInteger(right))) {
+      return null;
+    }
+    int order = Integer.compare(Integer.parseInt(left.value()), Integer.parseInt(right.value()));
+    return switch (compare.operator()) {
+      case LESS -> order < 0;
+      case LESS_OR_EQUAL -> order <= 0;
+      case GREATER -> order > 0;
+      default -> order >= 0;
+    };
+  }
+
+  /** Small enough to keep its value in every numeric type, REAL included. */
+  private static boolean isSmallInteger(Expr.Literal literal) {
+    return literal.kind() == Expr.Literal.Kind.NUMBER
+        && literal.value().length() < 8
+        && isPlainInteger(literal.value());
   }
 
   private static @Nullable Boolean isAmong(Expr value, List<Expr> items, boolean negated) {

@@ -5,6 +5,7 @@ import dev.sqlwright.bound.Comparison;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.catalog.SqlType;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,7 @@ public final class EqualValues {
     } else if (atom instanceof Expr.Call call
         && !KEEP_EQUAL_TEXT_EQUAL.contains(call.name())
         && !isPrefixMatch(call)
+        && !isTrimmedMatch(call)
         && !isLeadingPart(call)) {
       return hasOnlyIdenticalValues(call);
     } else if (atom instanceof Expr.Cast) {
@@ -62,9 +64,7 @@ public final class EqualValues {
 
   /** A pattern that ends in % and has no blank or _ that trailing blanks could match. */
   private static boolean isPrefixMatch(Expr.Call call) {
-    if (!(call.name().equals("like") || call.name().equals("ilike"))
-        || call.arguments().size() != 2
-        || !(call.arguments().get(1) instanceof Expr.Literal pattern)) {
+    if (!isLike(call) || !(call.arguments().get(1) instanceof Expr.Literal pattern)) {
       return false;
     }
     int end = pattern.value().length();
@@ -73,6 +73,37 @@ public final class EqualValues {
     }
     return end < pattern.value().length()
         && (end == 0 || " _\\".indexOf(pattern.value().charAt(end - 1)) < 0);
+  }
+
+  private static boolean isLike(Expr.Call call) {
+    return (call.name().equals("like") || call.name().equals("ilike"))
+        && call.arguments().size() == 2;
+  }
+
+  private static boolean isTrimmedMatch(Expr.Call call) {
+    return isLike(call)
+        && call.arguments().get(0) instanceof Expr.Call text
+        && text.name().equals("rtrim")
+        && text.arguments().size() == 1
+        && call.arguments().get(1) instanceof Expr.Literal;
+  }
+
+  /**
+   * A test that the atom implies and that equal values pass together, or the atom itself. What is
+   * LIKE '%ed' ends in no blank, so it and all that equal it are LIKE '%ed' once trimmed.
+   */
+  static Expr ignoringPadding(Expr atom) {
+    if (atom instanceof Expr.Call call
+        && isLike(call)
+        && call.arguments().get(0) instanceof Expr.ColumnRef text
+        && text.type().kind() == SqlType.Kind.VARCHAR
+        && call.arguments().get(1) instanceof Expr.Literal pattern
+        && !pattern.value().isEmpty()
+        && Character.isLetterOrDigit(pattern.value().charAt(pattern.value().length() - 1))) {
+      Expr trimmed = new Expr.Call("rtrim", List.of(text), text.type(), text.span());
+      return Exprs.withChildren(call, List.of(trimmed, pattern));
+    }
+    return atom;
   }
 
   private static boolean hasOnlyIdenticalValues(Expr expr) {
@@ -90,7 +121,8 @@ public final class EqualValues {
 
   /** The atom, marked as unproved if it could treat the rows of one group differently. */
   static Expr forWholeGroups(Expr atom) {
-    return cannotTellApart(atom) ? atom : Conditions.unproved(atom);
+    Expr wider = ignoringPadding(atom);
+    return cannotTellApart(wider) ? wider : Conditions.unproved(atom);
   }
 
   /** Whether the atom means the same when a column of one type gives way to one of the other. */

@@ -8,12 +8,18 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The classes of columns that a condition makes equal. */
 final class Equalities {
+  static final Equalities NONE = new Equalities(List.of());
+
+  /** Each such equality is tried with every term, so only this many are. */
+  private static final int MOST_EXPRESSIONS = 8;
+
   private final Classes likely = new Classes();
   private final Classes proved = new Classes();
 
@@ -75,6 +81,42 @@ final class Equalities {
     return Conditions.weaken(condition, atom -> carry(atom, column -> standIn(column, wanted)));
   }
 
+  /** {@code paid_at::date = day AND day = '2024-03-01'} says the same of {@code paid_at::date}. */
+  List<Expr> aboutExpressions(List<Expr> condition) {
+    List<Expr> said = new ArrayList<>(0);
+    int tried = 0;
+    for (Expr term : condition) {
+      if (term instanceof Expr.Compare compare
+          && compare.operator() == Comparison.EQUAL
+          && tried < MOST_EXPRESSIONS) {
+        boolean columnFirst = compare.left() instanceof Expr.ColumnRef;
+        Expr value = columnFirst ? compare.right() : compare.left();
+        if ((value instanceof Expr.Cast || value instanceof Expr.Call)
+            && (columnFirst ? compare.left() : compare.right()) instanceof Expr.ColumnRef ref
+            && EqualValues.sameFamily(ref.type(), value.type())
+            && !Exprs.columns(value).isEmpty()
+            && Conditions.isProved(term)) {
+          tried++;
+          said.addAll(Conditions.weaken(condition, atom -> saidOf(value, ref.column(), atom)));
+        }
+      }
+    }
+    return said;
+  }
+
+  private @Nullable Expr saidOf(Expr value, Column column, Expr atom) {
+    Set<Column> tested = Exprs.columns(atom);
+    if (tested.size() != 1 || atom instanceof Expr.KeyIn) {
+      return null;
+    }
+    Column only = tested.iterator().next();
+    boolean holds =
+        proved.of(column).contains(only)
+            && EqualValues.cannotTellApart(atom)
+            && EqualValues.survivesRetyping(atom, only.type(), value.type());
+    return holds ? Conditions.replace(atom, ref -> value) : null;
+  }
+
   /** What a term about one column says about an equal one. */
   List<Expr> restate(Expr term, Column equal) {
     return Conditions.weaken(List.of(term), atom -> carry(atom, column -> equal));
@@ -113,6 +155,8 @@ final class Equalities {
     } else if (isColumnEquality(carried) && Exprs.columns(carried).size() == 1) {
       return null;
     }
-    return sure[0] && EqualValues.cannotTellApart(atom) ? carried : Conditions.unproved(carried);
+    return (sure[0] && EqualValues.cannotTellApart(EqualValues.ignoringPadding(atom)))
+        ? EqualValues.ignoringPadding(carried)
+        : Conditions.unproved(carried);
   }
 }

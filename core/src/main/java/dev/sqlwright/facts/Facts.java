@@ -13,6 +13,7 @@ public final class Facts {
   private final Dialect dialect;
   private @Nullable List<Relation> relations;
   private @Nullable Origins origins;
+  private @Nullable Sieves sieves;
   private @Nullable Sites sites;
   private @Nullable Restrictions restrictions;
   private @Nullable Restrictions restrictionsWithKeys;
@@ -58,9 +59,16 @@ public final class Facts {
   /** The same, and by the rows of other scans that they must match ({@link Expr.KeyIn}). */
   public Restrictions restrictionsWithKeys() {
     if (restrictionsWithKeys == null) {
-      restrictionsWithKeys = Pushdown.run(statement, new KeyTransfer(origins()));
+      restrictionsWithKeys = Pushdown.run(statement, new KeyTransfer(this));
     }
     return restrictionsWithKeys;
+  }
+
+  public Sieves sieves() {
+    if (sieves == null) {
+      sieves = new Sieves(relations(), origins());
+    }
+    return sieves;
   }
 
   public RequiredColumns requiredColumns() {

@@ -228,6 +228,9 @@ final class JoinPushdown {
     for (int at = 0; at < known.size(); at++) {
       shareTerm(known.get(at), guarantor.applyAsInt(at), owner, equalities, shares);
     }
+    for (Expr term : equalities.aboutExpressions(known)) {
+      shareTerm(term, -1, owner, Equalities.NONE, shares);
+    }
     for (Expr match : keys.matches(known, owner)) {
       shares.get(owner.applyAsInt(Exprs.columns(match).iterator().next())).add(match);
     }

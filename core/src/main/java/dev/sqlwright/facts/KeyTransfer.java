@@ -4,8 +4,11 @@ import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Comparison;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.Query;
+import dev.sqlwright.bound.Relation;
 import dev.sqlwright.text.Span;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -19,12 +22,12 @@ final class KeyTransfer {
   /** Passing every key to every equal column is quadratic, so a wider class passes on this many. */
   private static final int MOST_SOURCES = 8;
 
-  private final @Nullable Origins origins;
+  private final @Nullable Facts facts;
 
   private record Match(Origins.Origin row, List<Expr> keys, List<Column> sources, Span span) {}
 
-  KeyTransfer(@Nullable Origins origins) {
-    this.origins = origins;
+  KeyTransfer(@Nullable Facts facts) {
+    this.facts = facts;
   }
 
   /**
@@ -33,9 +36,10 @@ final class KeyTransfer {
    * @param target the input that a column belongs to, or a negative number for none
    */
   List<Expr> matches(List<Expr> condition, ToIntFunction<Column> target) {
-    if (origins == null) {
+    if (facts == null) {
       return List.of();
     }
+    List<Expr> terms = new ArrayList<>();
     Equalities equalities = new Equalities(condition);
     Map<Integer, List<Match>> byTarget = new TreeMap<>();
     for (Expr term : condition) {
@@ -54,26 +58,44 @@ final class KeyTransfer {
             List<Column> equal = equalities.provedEqual(ref.column());
             sources.addAll(equal.subList(0, Math.min(MOST_SOURCES, equal.size())));
           }
-          for (Column source : sources) {
-            Origins.Origin origin = origins.of(source);
-            if (origin != null && target.applyAsInt(source) != input) {
+          for (Column source : new LinkedHashSet<>(sources)) {
+            if (target.applyAsInt(source) == input) {
+              continue;
+            }
+            Origins.Origin origin = facts.origins().of(source);
+            if (origin != null) {
               add(
                   byTarget.computeIfAbsent(input, i -> new ArrayList<>()),
                   key,
                   origin,
                   term.span());
             }
+            Relation sieve = facts.sieves().of(source);
+            if (sieve != null) {
+              terms.add(among(key, new Query(sieve, List.of(source), sieve.span())));
+            }
           }
         }
       }
     }
-    List<Expr> terms = new ArrayList<>();
     for (List<Match> matches : byTarget.values()) {
       for (Match match : matches) {
         terms.add(new Expr.KeyIn(match.keys(), match.row().scan(), match.sources(), match.span()));
       }
     }
     return terms;
+  }
+
+  /** As if the author had written {@code key IN (SELECT column FROM sieve)}. */
+  private static Expr among(Expr key, Query rows) {
+    return new Expr.Subquery(
+        Expr.Subquery.Kind.ANY,
+        List.of(key),
+        Comparison.EQUAL,
+        rows,
+        List.of(),
+        Expr.BOOLEAN,
+        rows.span());
   }
 
   private static int soleInput(Expr key, ToIntFunction<Column> target) {

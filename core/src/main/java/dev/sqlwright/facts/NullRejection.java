@@ -37,7 +37,27 @@ public final class NullRejection {
         && (call.name().equals("is true") || call.name().equals("is false"))) {
       return anyNull(call.arguments(), nulled);
     }
-    return isNull(condition, nulled);
+    return isNull(condition, nulled) || failsOnDefault(condition, nulled);
+  }
+
+  /** {@code COALESCE(o.amount, 0) > 100} is false of a missing order. */
+  private static boolean failsOnDefault(Expr condition, Predicate<Column> nulled) {
+    if (!(condition instanceof Expr.Compare || condition instanceof Expr.InList)) {
+      return false;
+    }
+    Expr withDefaults = Exprs.mapChildren(condition, operand -> orDefault(operand, nulled));
+    return withDefaults != condition && Boolean.FALSE.equals(Constants.truth(withDefaults));
+  }
+
+  private static Expr orDefault(Expr operand, Predicate<Column> nulled) {
+    if (operand instanceof Expr.Call call && isCoalesce(call)) {
+      for (Expr argument : call.arguments()) {
+        if (!isNull(argument, nulled)) {
+          return argument;
+        }
+      }
+    }
+    return operand;
   }
 
   private static boolean isNull(Expr expr, Predicate<Column> nulled) {

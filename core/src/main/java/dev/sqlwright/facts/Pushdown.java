@@ -372,13 +372,14 @@ final class Pushdown {
     return Conditions.weaken(
         condition,
         atom -> {
-          Expr overKeys = overKeys(atom, keys);
+          Expr wider = EqualValues.ignoringPadding(atom);
+          Expr overKeys = overKeys(wider, keys);
           if (Exprs.any(overKeys, e -> e instanceof Expr.ColumnRef ref && ref.column().id() >= 0)) {
             return result.stop(atom, obstacle);
           }
           return EqualValues.cannotTellApart(overKeys)
                   && keys.stream().allMatch(Conditions::isProved)
-              ? atom
+              ? wider
               : Conditions.unproved(atom);
         });
   }

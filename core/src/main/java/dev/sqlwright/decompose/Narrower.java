@@ -1,0 +1,198 @@
+package dev.sqlwright.decompose;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.catalog.View;
+import dev.sqlwright.estimate.Estimates;
+import dev.sqlwright.facts.Conditions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Picks, from all that is proved of a scan, the terms that are worth evaluating now. */
+final class Narrower {
+  /** A key match that keeps more than this part of the rows is not worth a join. */
+  private static final double USEFUL_SHARE = 0.8;
+
+  /** What a match with a query's rows keeps, when the catalog does not count the keys. */
+  private static final double USUAL_SHARE = 1.0 / 3;
+
+  private static final int DEEPEST_NESTING = 3;
+
+  /** Under an OR a key match is no join but a lookup, for which the keys must fit in memory. */
+  private static final double MOST_LOOKUP_KEYS = 50_000;
+
+  private final Subject subject;
+  private final Settled settled;
+  private final FilterSql sql;
+
+  Narrower(Subject subject, Settled settled, FilterSql sql) {
+    this.subject = subject;
+    this.settled = settled;
+    this.sql = sql;
+  }
+
+  /**
+   * @param readable the subqueries whose rows a stage holds for this scan to read
+   */
+  Narrowing narrow(Relation.Scan scan, Predicate<Expr.Subquery> readable) {
+    List<Expr> condition = new ArrayList<>();
+    for (Expr term : subject.copyable(scan)) {
+      condition.addAll(
+          Conditions.weaken(
+              List.of(term),
+              atom -> {
+                boolean usable =
+                    (!(atom instanceof Expr.KeyIn match) || isUsable(match, scan, atom != term))
+                        && Narrowing.subqueries(List.of(atom)).stream().allMatch(readable);
+                return usable ? atom : null;
+              }));
+    }
+    condition = withoutRedundantMatches(Conditions.distinct(condition));
+    // The cheap tests first, then the key matches from the most selective.
+    List<Expr> matches = new ArrayList<>(condition);
+    matches.removeIf(term -> !Narrowing.hasKeyMatch(term));
+    matches.sort((a, b) -> Double.compare(share(scan, List.of(a)), share(scan, List.of(b))));
+    condition.removeIf(Narrowing::hasKeyMatch);
+    condition.addAll(matches);
+    int depth = 0;
+    for (Expr.KeyIn match : Narrowing.keyMatches(matches)) {
+      boolean staged = settled.stages.containsKey(match.source());
+      depth = Math.max(depth, staged ? 1 : settled.source(match).depth() + 1);
+    }
+    return new Narrowing(
+        scan, condition, sql.terms(scan, condition), share(scan, condition), depth);
+  }
+
+  /** Whether matching the rows of a query is likely to drop enough. */
+  boolean helps(Expr.Subquery subquery) {
+    return subquery.operands().isEmpty() || shareMatching(subquery) <= USEFUL_SHARE;
+  }
+
+  private boolean isUsable(Expr.KeyIn match, Relation.Scan target, boolean underOr) {
+    Relation.Scan scan = match.source();
+    Narrowing source = settled.reads.get(scan);
+    if (source == null || source.terms().isEmpty()) {
+      return false;
+    }
+    Estimates estimates = subject.estimates;
+    boolean smaller = estimates.rows(scan) <= estimates.rows(target);
+    boolean readable =
+        settled.stages.containsKey(scan)
+            || (readsTheSameTwice(scan) && source.depth() < DEEPEST_NESTING);
+    boolean helps =
+        (estimates.isSized(scan) && smaller)
+            ? source.share() <= USEFUL_SHARE
+            : subject.isLarge(target) && shareMatching(match, target) <= USEFUL_SHARE;
+    return readable
+        && helps
+        && (!underOr || estimates.rows(scan) * source.share() <= MOST_LOOKUP_KEYS);
+  }
+
+  /** A view may call RANDOM, and an external table may change within the transaction. */
+  private static boolean readsTheSameTwice(Relation.Scan scan) {
+    View view = scan.table().view();
+    return scan.inCatalog() && !scan.table().external() && (view == null || view.materialized());
+  }
+
+  private List<Expr> withoutRedundantMatches(List<Expr> condition) {
+    List<Expr> kept = new ArrayList<>(condition);
+    for (Expr term : condition) {
+      if (term instanceof Expr.KeyIn match && isImplied(match, kept)) {
+        kept.removeIf(other -> other == match);
+      }
+    }
+    return kept;
+  }
+
+  /** Whether all that narrowed the source is known already, or comes through another match. */
+  private boolean isImplied(Expr.KeyIn match, List<Expr> condition) {
+    List<Expr> known = new ArrayList<>();
+    for (Expr term : condition) {
+      if (term instanceof Expr.KeyIn other && other != match) {
+        known.addAll(saidOfKeys(other));
+      } else if (term != match) {
+        known.add(term);
+      }
+    }
+    known = Conditions.distinct(known);
+    List<Expr> said = saidOfKeys(match);
+    return covers(known, List.of(match))
+        || (said.size() == settled.source(match).condition().size() && covers(known, said));
+  }
+
+  private static boolean covers(List<Expr> known, List<Expr> terms) {
+    List<Expr> both = new ArrayList<>(known);
+    both.addAll(terms);
+    return Conditions.distinct(both).size() == known.size();
+  }
+
+  /** The terms of the source's condition that test only the matched columns, said of our keys. */
+  private List<Expr> saidOfKeys(Expr.KeyIn match) {
+    List<Expr> said = new ArrayList<>();
+    for (Expr term : settled.source(match).condition()) {
+      Expr restated =
+          match.sourceColumns().containsAll(Exprs.columns(term))
+              ? Conditions.replace(
+                  term, ref -> match.keys().get(match.sourceColumns().indexOf(ref.column())))
+              : null;
+      if (restated != null) {
+        said.add(restated);
+      }
+    }
+    return said;
+  }
+
+  private double share(Relation.Scan scan, List<Expr> condition) {
+    List<Expr> filters = new ArrayList<>();
+    double share = 1;
+    for (Expr term : condition) {
+      if (term instanceof Expr.KeyIn match) {
+        share *= shareMatching(match, scan);
+      } else if (term instanceof Expr.Subquery subquery && !subquery.operands().isEmpty()) {
+        share *= shareMatching(subquery);
+      } else if (Narrowing.hasKeyMatch(term)) {
+        double missed = 1;
+        for (Expr arm : Exprs.disjuncts(term)) {
+          missed *= 1 - share(scan, Exprs.conjuncts(arm));
+        }
+        share *= 1 - missed;
+      } else {
+        filters.add(term);
+      }
+    }
+    return share * subject.estimates.selectivity(scan, filters);
+  }
+
+  private double shareMatching(Expr.Subquery subquery) {
+    Column key = Exprs.asColumn(subquery.operands().get(0));
+    double rows = subject.estimates.rows(subquery.query().root());
+    return Math.min(1, rows / distinctValues(key, rows / USUAL_SHARE));
+  }
+
+  /** The keys that survive in the source, as a part of the keys that the target holds. */
+  private double shareMatching(Expr.KeyIn match, Relation.Scan target) {
+    Estimates estimates = subject.estimates;
+    double kept = settled.source(match).share();
+    double rows = estimates.rows(match.source());
+    // Where nothing is known, a join is taken to be on a key of the smaller table.
+    double usualKeys = Math.min(rows, estimates.rows(target));
+    double share = 1;
+    for (int i = 0; i < match.keys().size(); i++) {
+      double keys = distinctValues(match.sourceColumns().get(i), usualKeys);
+      double surviving = keys * (1 - Math.pow(1 - kept, Math.max(1, rows / keys)));
+      share =
+          Math.min(share, surviving / distinctValues(Exprs.asColumn(match.keys().get(i)), keys));
+    }
+    return share;
+  }
+
+  private double distinctValues(@Nullable Column column, double otherwise) {
+    return (column != null && subject.estimates.knowsDistinctValues(column))
+        ? Math.max(1, subject.estimates.distinctValues(column))
+        : otherwise;
+  }
+}

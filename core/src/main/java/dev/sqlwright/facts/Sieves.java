@@ -1,0 +1,74 @@
+package dev.sqlwright.facts;
+
+import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.Trees;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The queries that drop rows in a way that no filter on one of their tables can: by LIMIT, by a
+ * test of an aggregate or a window function, by a set operation, or down to one aggregate row. Only
+ * their own rows tell which keys are left.
+ */
+public final class Sieves {
+  private final Origins origins;
+  private final IdentityHashMap<Relation, Boolean> known = new IdentityHashMap<>();
+  private final Map<Column, Relation> derivedOf = new HashMap<>();
+
+  Sieves(List<Relation> relations, Origins origins) {
+    this.origins = origins;
+    for (Relation.Derived derived : Trees.only(Relation.Derived.class, relations)) {
+      derived.query().columns().forEach(column -> derivedOf.put(column, derived.input()));
+    }
+  }
+
+  public boolean isSieve(Relation relation) {
+    Boolean found = known.get(relation);
+    if (found == null) {
+      found = sifts(relation) || relation.inputs().stream().anyMatch(this::isSieve);
+      known.put(relation, found);
+    }
+    return found;
+  }
+
+  private boolean sifts(Relation relation) {
+    if (relation instanceof Relation.Filter filter) {
+      return filter.clause() != Relation.Filter.Clause.WHERE
+          || Exprs.columns(filter.condition()).stream().anyMatch(this::isSummary);
+    } else if (relation instanceof Relation.SetOperation operation) {
+      return operation.operator() != Relation.SetOperation.Operator.UNION
+          || (!operation.all() && operation.inputs().stream().allMatch(Sieves::isFiltered));
+    }
+    return relation instanceof Relation.Limit
+        || (relation instanceof Relation.Aggregate aggregate && aggregate.keys().isEmpty())
+        || (relation instanceof Relation.Use use && isSieve(use.definition().body().root()));
+  }
+
+  private static boolean isFiltered(Relation relation) {
+    return relation instanceof Relation.Filter
+        || (relation instanceof Relation.Unary unary && isFiltered(unary.input()));
+  }
+
+  private boolean isSummary(Column column) {
+    Relation producer = origins.producer(column);
+    if (producer instanceof Relation.Use || origins.definition(column) != null) {
+      return origins.inputs(column).get(0) instanceof Expr.ColumnRef ref && isSummary(ref.column());
+    }
+    return producer instanceof Relation.Aggregate || producer instanceof Relation.Window;
+  }
+
+  /** The root of the derived table, CTE or view that gives the column, if that is a sieve. */
+  @Nullable Relation of(Column column) {
+    Relation root =
+        origins.producer(column) instanceof Relation.Use use
+            ? use.definition().body().root()
+            : derivedOf.get(column);
+    return (root != null && isSieve(root)) ? root : null;
+  }
+}
