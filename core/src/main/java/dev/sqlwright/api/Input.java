@@ -3,6 +3,7 @@ package dev.sqlwright.api;
 import dev.sqlwright.catalog.TableName;
 import dev.sqlwright.dialect.Dialect;
 import dev.sqlwright.text.Source;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,10 +11,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param dialect null means the dialect of the {@link Sqlwright} that reads it
  * @param target the table that its last bare SELECT is saved as, as a dbt model's is
+ * @param dependencies tables that {@code target} is made from, whether or not the SQL reads them
  */
-public record Input(Source source, @Nullable Dialect dialect, @Nullable TableName target) {
+public record Input(
+    Source source,
+    @Nullable Dialect dialect,
+    @Nullable TableName target,
+    List<TableName> dependencies) {
   /** The file name that results give to SQL that came from no file. */
   public static final String UNNAMED = "<sql>";
+
+  public Input {
+    dependencies = List.copyOf(dependencies);
+  }
+
+  public Input(Source source, @Nullable Dialect dialect, @Nullable TableName target) {
+    this(source, dialect, target, List.of());
+  }
 
   public static Input of(String sql) {
     return of(UNNAMED, sql);
@@ -24,10 +38,10 @@ public record Input(Source source, @Nullable Dialect dialect, @Nullable TableNam
   }
 
   public Input withDialect(Dialect changed) {
-    return new Input(source, changed, target);
+    return new Input(source, changed, target, dependencies);
   }
 
   public Input withTarget(TableName changed) {
-    return new Input(source, dialect, changed);
+    return new Input(source, dialect, changed, dependencies);
   }
 }

@@ -9,7 +9,7 @@ public final class BindOptions {
   /** Expands every view that may be expanded. */
   public static final BindOptions DEFAULT = new BindOptions(true, true, List.of());
 
-  /** Reads every view as if it were a table. */
+  /** For lineage: reads every view as a table, and believes the text where the catalog differs. */
   public static final BindOptions NO_EXPANSION = new BindOptions(false, false, List.of());
 
   /** Expands the catalog's views, and reads those that the script itself creates as tables. */
@@ -28,6 +28,11 @@ public final class BindOptions {
   /** Expands all views but these. */
   public static BindOptions keeping(List<TableName> views) {
     return new BindOptions(true, true, List.copyOf(views));
+  }
+
+  /** Whether a column that the catalog lacks is still traced to the table that the text gives. */
+  boolean trustsNames() {
+    return !catalogViews && !scriptViews;
   }
 
   boolean expands(Table view, boolean madeByScript) {

@@ -159,12 +159,25 @@ final class CallBinder {
   }
 
   private static List<Expr> arguments(Expression.Call call, Scope scope) {
+    if (!call.arguments().isEmpty()
+        && call.arguments().get(0) instanceof Expression.ColumnRef ref
+        && takesRow(call.name(), scope.context)) {
+      scope.context.rowArgument = ref.parts().get(0);
+    }
     boolean countsRows =
         call.arguments().size() == 1
             && call.arguments().get(0) instanceof Expression.Star star
             && star.qualifier() == null
             && call.name().endsWith("count");
     return countsRows ? new ArrayList<>(0) : ExpressionBinder.bind(call.arguments(), scope);
+  }
+
+  private static boolean takesRow(String function, Context context) {
+    return switch (function) {
+      case "row_to_json", "to_json", "to_jsonb", "to_json_string", "json_agg", "jsonb_agg" -> true;
+      case "array_agg", "any_value" -> context.has(Capability.ALIASES_HIDE_COLUMNS);
+      default -> false;
+    };
   }
 
   private static void addKeysAndFilter(Modifiers modifiers, List<Expr> arguments, Scope scope) {

@@ -62,6 +62,9 @@ final class Context {
   /** In the steps of a pipe, the table aliases under which the outputs of a star were read. */
   @Nullable Map<Column, List<String>> pipedAliases;
 
+  /** The name last met as the argument of a function that is usually given a whole row. */
+  @Nullable Identifier rowArgument;
+
   /** Whether the query being bound locks the rows that it reads. */
   boolean locking;
 

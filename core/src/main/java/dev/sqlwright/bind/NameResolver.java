@@ -3,6 +3,8 @@ package dev.sqlwright.bind;
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.syntax.tree.Expression;
 import dev.sqlwright.syntax.tree.Identifier;
@@ -148,10 +150,12 @@ final class NameResolver {
       return null;
     }
     Input input = named.get(0);
-    boolean mayBeColumn = !input.tables.isEmpty() && !at.rests().isEmpty();
-    return mayBeColumn && !context.has(Capability.ALIASES_HIDE_COLUMNS)
-        ? null
-        : Stars.row(input.fields, span);
+    // A table's own name is more often that of one of its columns, as in SUM(sales) FROM sales.
+    boolean mayBeColumn =
+        !input.tables.isEmpty()
+            && !at.rests().isEmpty()
+            && (input.scan != null || !context.has(Capability.ALIASES_HIDE_COLUMNS));
+    return mayBeColumn && context.rowArgument != name ? null : Stars.row(input.fields, span);
   }
 
   /** A name that no input of {@code at} is known to have, though some may. */
@@ -379,6 +383,10 @@ final class NameResolver {
     if (fields.size() == 1) {
       return fields.get(0).read(span);
     }
+    if (fields.get(fields.size() - 1).element) {
+      // In UNNEST(items) AS items, the alias hides the array.
+      return fields.get(fields.size() - 1).read(span);
+    }
     String label = context.label(name);
     Set<Column> candidates = new LinkedHashSet<>();
     List<Field> exact = new ArrayList<>(1);
@@ -426,13 +434,22 @@ final class NameResolver {
     Qualified qualified =
         parts.size() == 1 ? null : input(parts.subList(0, parts.size() - 1), scope);
     String message;
+    Relation.Scan scan = null;
     if (parts.size() > 1 && qualified == null) {
       message = "no table or alias in FROM is named " + parts.get(parts.size() - 2).text();
     } else {
       List<Input> inputs = qualified == null ? scope.inputs : List.of(qualified.input());
       message = "column " + span.excerpt(80) + " does not exist" + hint(name, inputs);
+      scan = inputs.size() == 1 && context.options.trustsNames() ? inputs.get(0).scan : null;
     }
     context.unresolved.add(new Diagnostic(span, message));
+    if (scan != null) {
+      // The catalog may be out of date, and the text leaves only this table.
+      Column column =
+          Read.append(scan.columns(), context.column(context.label(name), SqlType.UNKNOWN));
+      scope.reach(qualified == null ? scope : qualified.owner(), List.of(column));
+      return new Expr.Assumed(new Expr.ColumnRef(column, span), span);
+    }
     return new Expr.Unresolved(context.label(name), List.of(), span);
   }
 

@@ -67,7 +67,7 @@ final class FileTrace {
   }
 
   /** Binds and traces a file, keeping the tree of one statement at a time. */
-  void read(Source source, @Nullable TableName target, Catalog catalog) {
+  void read(Source source, Catalog catalog) {
     Binder binder = new Binder(dialect, catalog, BindOptions.NO_EXPANSION);
     errors.addAll(Problem.of(binder.next(source, this::add)));
     for (Table table : binder.definedTables()) {
@@ -77,25 +77,62 @@ final class FileTrace {
       altered.add(ref(Table.named(table), false));
     }
     uncertain |= !altered.isEmpty();
-    if (target != null) {
-      saveLastQuery(target);
-    }
   }
 
-  private void saveLastQuery(TableName target) {
-    for (int i = steps.size() - 1; i >= 0; i--) {
-      Step step = steps.get(i);
-      Flow result = step.verb().equals("SELECT") ? step.flows().get(step.flows().size() - 1) : null;
-      if (result != null) {
-        saved = ref(Table.named(target), false);
-        step.flows()
-            .set(
-                step.flows().size() - 1,
-                new Flow(saved, Effect.REPLACE, result.reads(), result.outputs(), result.rows()));
-        definitions.put(saved, described(target, result.outputs()));
-        return;
+  /**
+   * Makes the last bare SELECT write {@code target}, which is made from {@code dependencies} too.
+   */
+  void saveAs(TableName target, List<TableName> dependencies, Catalog catalog) {
+    int last = steps.size() - 1;
+    while (last >= 0 && !steps.get(last).verb().equals("SELECT")) {
+      last--;
+    }
+    if (last < 0 && dependencies.isEmpty()) {
+      return;
+    }
+    List<TableRef> unread = new ArrayList<>();
+    Set<TableRef> read = new HashSet<>(tables);
+    for (TableName name : dependencies) {
+      TableRef table =
+          ref(
+              catalog.find(name) instanceof Catalog.Lookup.Found found
+                  ? found.table()
+                  : Table.named(name),
+              false);
+      if (!read.contains(table)) {
+        unread.add(table);
       }
     }
+    if (last < 0) {
+      last = steps.size();
+      steps.add(unreadableQuery(unread));
+    }
+    Step step = steps.get(last);
+    Flow result = step.flows().get(step.flows().size() - 1);
+    List<TableRef> reads = new ArrayList<>(result.reads());
+    for (TableRef table : unread) {
+      reads.add(table);
+      step.reads().add(new Step.Read(table, step.line()));
+    }
+    saved = ref(Table.named(target), false);
+    step.flows()
+        .set(
+            step.flows().size() - 1,
+            new Flow(saved, Effect.REPLACE, reads, result.outputs(), result.rows()));
+    definitions.put(saved, described(target, result.outputs()));
+  }
+
+  /** Stands for a model whose SQL we cannot read: any column may come from any of its tables. */
+  private Step unreadableQuery(List<TableRef> from) {
+    List<Step.Ref> any = new ArrayList<>();
+    for (TableRef table : from) {
+      any.add(new Step.Ref(table, Step.STAR));
+    }
+    Output all =
+        new Output(Step.STAR, List.of(), any, List.of(), Derivation.EXPRESSION, true, true);
+    List<Flow> flows =
+        new ArrayList<>(List.of(new Flow(null, Effect.NONE, List.of(), List.of(all), List.of())));
+    return new Step(name, 1, "SELECT", new ArrayList<>(), flows, List.of(), null, null);
   }
 
   private static Table described(TableName name, List<Output> outputs) {

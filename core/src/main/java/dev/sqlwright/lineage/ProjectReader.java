@@ -41,7 +41,10 @@ record ProjectReader(
     if (target == null && tableFromFileName) {
       target = nameOfFile(input.source().name());
     }
-    trace.read(input.source(), target, known);
+    trace.read(input.source(), known);
+    if (target != null) {
+      trace.saveAs(target, input.dependencies(), known);
+    }
     return trace;
   }
 

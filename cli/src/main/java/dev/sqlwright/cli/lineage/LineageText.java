@@ -10,6 +10,7 @@ import dev.sqlwright.cli.io.Style;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,6 +22,9 @@ final class LineageText {
 
   /** A longer name does not push the other lines to the right. */
   private static final int WIDEST_ALIGNED = 40;
+
+  /** With more columns than this on the way, only their tables are named. */
+  private static final int MOST_STEPS_NAMED = 2;
 
   private final LineageResult result;
   private final Printer out;
@@ -118,8 +122,14 @@ final class LineageText {
     } else if (!known) {
       out.text(Style.DIM, "no column");
     }
-    if (!column.direct().isEmpty() && !column.direct().equals(column.sources())) {
-      out.text(Style.DIM, "  (via " + joined(column.direct()) + ")");
+    List<ColumnName> between = new ArrayList<>(column.direct());
+    between.removeAll(new HashSet<>(column.sources()));
+    if (between.size() > MOST_STEPS_NAMED) {
+      out.text(
+          Style.DIM,
+          "  (via " + joined(between.stream().map(ColumnName::table).distinct().toList()) + ")");
+    } else if (!between.isEmpty()) {
+      out.text(Style.DIM, "  (via " + joined(between) + ")");
     }
     if (column.assumed()) {
       out.text(Style.YELLOW, "  (assumed)");

@@ -1,6 +1,9 @@
 package dev.sqlwright.cli.template;
 
+import dev.sqlwright.cli.io.Documents;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +14,18 @@ interface Callable {
 
   /** What a template passed, by position and by name. */
   record Arguments(List<@Nullable Object> positional, Map<String, @Nullable Object> named) {
+    /** What the right side of {@code %} gives: a tuple, a mapping or one value. */
+    static Arguments of(@Nullable Object value) {
+      return new Arguments(
+          value instanceof Tuple items ? items : Collections.singletonList(value),
+          new HashMap<>(Documents.map(value)));
+    }
+
+    Arguments withoutFirst() {
+      return new Arguments(
+          positional.subList(Math.min(1, positional.size()), positional.size()), named);
+    }
+
     boolean has(int index, String name) {
       return index < positional.size() || named.containsKey(name);
     }

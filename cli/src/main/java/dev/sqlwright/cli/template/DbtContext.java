@@ -8,9 +8,11 @@ import dev.sqlwright.dialect.Dialect;
 import dev.sqlwright.text.Source;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** dbt's functions and macros, as one model sees them. None of them reaches a warehouse. */
@@ -34,6 +36,7 @@ final class DbtContext {
   private final Surroundings around;
   private final Map<String, @Nullable Object> config = new HashMap<>();
   private final Renderer renderer;
+  private final Set<TableName> dependencies = new LinkedHashSet<>();
   private boolean used;
 
   DbtContext(Source template, Surroundings around) {
@@ -43,6 +46,17 @@ final class DbtContext {
 
   Renderer renderer() {
     return renderer;
+  }
+
+  static boolean asksTheWarehouse(String function) {
+    return function.matches("run_query|load_result|adapter\\..*|dbt_utils\\.get_.*");
+  }
+
+  /**
+   * The tables that {@code ref} and {@code source} have named, which dbt builds before this one.
+   */
+  List<TableName> dependencies() {
+    return List.copyOf(dependencies);
   }
 
   /** Whether the template did what only a dbt model does. */
@@ -96,6 +110,7 @@ final class DbtContext {
       case "adapter.dispatch" -> this::dispatch;
       case "adapter.get_columns_in_relation" -> this::columns;
       case "adapter.get_relation", "api.Relation.create" -> this::namedRelation;
+      case "api.Column.translate_type" -> arguments -> arguments.get(0);
       case "load_relation" -> arguments -> arguments.get(0);
       default -> null;
     };
@@ -166,7 +181,7 @@ final class DbtContext {
         around.manifest() == null
             ? null
             : around.manifest().model(inPackage ? arguments.text(0) : "", name, version);
-    return relation(
+    return dependency(
         known != null ? known : TableName.of(version.isEmpty() ? name : name + "_v" + version));
   }
 
@@ -176,13 +191,18 @@ final class DbtContext {
     String table = arguments.text(1, "table_name");
     TableName known = around.manifest() == null ? null : around.manifest().source(source, table);
     if (known != null || around.project() == null) {
-      return relation(known != null ? known : TableName.of(source, table));
+      return dependency(known != null ? known : TableName.of(source, table));
     }
-    return relation(
-        new TableName(
-            around.project().source(source, table).parts().stream()
-                .map(renderer::renderSetting)
-                .toList()));
+    List<String> parts = new ArrayList<>(around.project().source(source, table).parts());
+    parts.replaceAll(renderer::renderSetting);
+    // A name without a database is in the target's.
+    parts.removeIf(part -> part.isEmpty() || part.matches("\\{\\{target\\.(database|project)}}"));
+    return dependency(parts.isEmpty() ? TableName.of(source, table) : new TableName(parts));
+  }
+
+  private DbtRelation dependency(TableName name) {
+    dependencies.add(name);
+    return relation(name);
   }
 
   private Object namedRelation(Callable.Arguments arguments) {

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,7 @@ final class Globals {
       case "range" -> Globals::range;
       case "dict", "namespace" -> arguments -> new LinkedHashMap<>(arguments.named());
       case "zip" -> Globals::zip;
+      case "joiner" -> Globals::joiner;
       case "macros.ds_add" -> Globals::addDays;
       case "params.get", "dag_run.conf.get", "var.value.get", "var.json.get" ->
           arguments -> {
@@ -57,6 +59,9 @@ final class Globals {
    */
   static boolean givesOnlyAValue(String name) {
     return name.startsWith("macros.")
+        // Its base is the result of a call that has been noted already.
+        || name.contains("(")
+        || name.matches(".*\\.(lower|upper|strip|replace|split|format|items|keys|values)")
         || name.startsWith("modules.")
         || name.endsWith(".strftime")
         || name.endsWith(".isoformat")
@@ -79,6 +84,13 @@ final class Globals {
       numbers.add(number);
     }
     return numbers;
+  }
+
+  /** A function that gives the separator on every call but the first. */
+  private static Object joiner(Callable.Arguments arguments) {
+    String separator = arguments.has(0, "sep") ? arguments.text(0, "sep") : ", ";
+    AtomicBoolean called = new AtomicBoolean();
+    return (Callable) none -> called.getAndSet(true) ? separator : "";
   }
 
   private static Object zip(Callable.Arguments arguments) {

@@ -3,10 +3,10 @@ package dev.sqlwright.cli.template;
 import dev.sqlwright.cli.io.Documents;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -24,14 +24,9 @@ final class Members {
     if (base instanceof DbtRelation relation) {
       return relation.attribute(Values.text(name));
     }
-    if (base instanceof Map.Entry<?, ?> entry) {
-      return attribute(Arrays.asList(entry.getKey(), entry.getValue()), name);
-    }
+
     if (name instanceof Number number && (base instanceof List<?> || base instanceof String)) {
-      List<?> items =
-          base instanceof String text
-              ? text.chars().mapToObj(Character::toString).toList()
-              : (List<?>) base;
+      List<?> items = base instanceof List<?> list ? list : Values.items(base);
       long index = number.longValue() < 0 ? items.size() + number.longValue() : number.longValue();
       return index >= 0 && index < items.size() ? items.get((int) index) : null;
     }
@@ -49,7 +44,8 @@ final class Members {
     if (base instanceof Map<?, ?>) {
       return ofMap(Documents.map(base), method, arguments);
     }
-    if (base instanceof DbtRelation && List.of("render", "include", "quote").contains(method)) {
+    if (base instanceof DbtRelation
+        && List.of("render", "include", "quote", "incorporate").contains(method)) {
       return base;
     }
     throw unknown(method);
@@ -67,9 +63,22 @@ final class Members {
           anyOf(arguments).stream().anyMatch(suffix -> text.endsWith(Values.text(suffix)));
       case "find", "index" -> (long) text.indexOf(arguments.text(0));
       case "isdigit" -> !text.isEmpty() && text.chars().allMatch(Character::isDigit);
-      case "replace" -> replace(text, arguments.text(0), arguments.text(1));
+      case "title" ->
+          Pattern.compile("\\p{L}+").matcher(text).replaceAll(word -> capitalized(word.group()));
+      case "capitalize" -> capitalized(text);
+      case "zfill" -> Formats.padded(text, Values.whole(arguments.get(0)));
+      case "count" -> text.split(Pattern.quote(arguments.text(0)), -1).length - 1L;
+      case "replace" ->
+          arguments.get(2, "count") == null
+              ? replace(text, arguments.text(0), arguments.text(1))
+              : join(
+                  arguments.text(1),
+                  List.of(
+                      text.split(
+                          Pattern.quote(arguments.text(0)),
+                          (int) Values.whole(arguments.get(2, "count")) + 1)));
       case "join" -> join(text, arguments.get(0));
-      case "format" -> format(text, "\\{(\\w*)}", arguments);
+      case "format" -> Formats.braces(text, arguments);
       case "split" -> {
         int limit =
             arguments.has(1, "maxsplit")
@@ -83,6 +92,12 @@ final class Members {
       }
       default -> throw unknown(method);
     };
+  }
+
+  private static String capitalized(String text) {
+    int first = Math.min(1, text.length());
+    return text.substring(0, first).toUpperCase(Locale.ROOT)
+        + text.substring(first).toLowerCase(Locale.ROOT);
   }
 
   private static List<?> anyOf(Callable.Arguments arguments) {
@@ -103,7 +118,7 @@ final class Members {
     return text.substring(start, end);
   }
 
-  static String replace(String text, String old, String replacement) {
+  private static String replace(String text, String old, String replacement) {
     long count =
         old.isEmpty()
             ? text.length()
@@ -118,25 +133,6 @@ final class Members {
     return String.join(separator, texts);
   }
 
-  /**
-   * Fills each match of {@code field}, whose group is a name, a position, or empty for the next.
-   */
-  static String format(String text, String field, Callable.Arguments arguments) {
-    StringBuilder filled = new StringBuilder();
-    Matcher matcher = Pattern.compile(field).matcher(text);
-    int next = 0;
-    while (matcher.find()) {
-      String name = matcher.group(1);
-      int index =
-          name.isEmpty()
-              ? next++
-              : name.matches("\\d{1,4}") ? Integer.parseInt(name) : Integer.MAX_VALUE;
-      matcher.appendReplacement(filled, Matcher.quoteReplacement(arguments.text(index, name)));
-      Budget.checkSize(filled.length());
-    }
-    return matcher.appendTail(filled).toString();
-  }
-
   private static @Nullable Object ofList(
       List<Object> list, String method, Callable.Arguments arguments) {
     switch (method) {
@@ -144,11 +140,18 @@ final class Members {
       case "extend" -> list.addAll(Values.items(arguments.get(0)));
       case "insert" ->
           list.add((int) Math.min(list.size(), Values.whole(arguments.get(0))), arguments.get(1));
+      case "sort" -> list.sort(Values::compare);
+      case "reverse" -> Collections.reverse(list);
+      case "count" -> {
+        return (long) Collections.frequency(list, arguments.get(0));
+      }
       case "remove" -> list.remove(arguments.get(0));
       case "pop" -> {
-        return list.remove(
-            Math.floorMod(
-                arguments.get(0) == null ? -1 : Values.whole(arguments.get(0)), list.size()));
+        return list.isEmpty()
+            ? null
+            : list.remove(
+                Math.floorMod(
+                    arguments.get(0) == null ? -1 : Values.whole(arguments.get(0)), list.size()));
       }
       case "index" -> {
         return (long) list.indexOf(arguments.get(0));
@@ -172,6 +175,7 @@ final class Members {
               map.entrySet().stream()
                   .map(entry -> Arrays.asList(entry.getKey(), entry.getValue()))
                   .toList());
+      case "setdefault" -> map.computeIfAbsent(arguments.text(0), key -> arguments.get(1));
       case "pop" -> map.remove(arguments.text(0));
       case "copy" -> Variables.copy(map);
       case "update" -> {

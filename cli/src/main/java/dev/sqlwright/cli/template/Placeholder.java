@@ -11,7 +11,7 @@ record Placeholder(String name) {
       char c = expression.charAt(i);
       // Two hyphens would open an SQL comment.
       if (Names.isNamePart(c)
-          || (".,()[]+-|=".indexOf(c) >= 0 && !expression.startsWith("--", i))) {
+          || (".,()[]+-*|=".indexOf(c) >= 0 && !expression.startsWith("--", i))) {
         name.append(c);
       }
     }

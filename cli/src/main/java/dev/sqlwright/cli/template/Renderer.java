@@ -84,6 +84,12 @@ final class Renderer {
   }
 
   private void noteUnknownCall(String name) {
+    if (DbtContext.asksTheWarehouse(name)) {
+      guess(
+          name + " asks the warehouse, so its result is a placeholder",
+          "pass --manifest, from dbt compile or dbt docs generate");
+      return;
+    }
     guess(
         name + " is not known, so its result is a placeholder",
         "for a dbt package, run dbt deps or pass --manifest");
@@ -92,9 +98,10 @@ final class Renderer {
   private void guess(Placeholder unknown, String consequence, String help) {
     if (unknown.name().startsWith(DbtContext.COLUMNS)) {
       guess(
-          "the template asks for " + unknown.name() + ", which no catalog gives",
+          "the template asks for a table's columns, which no catalog gives",
           "pass dbt's catalog.json with --catalog");
-    } else {
+    } else if (guesses.isEmpty() || !unknown.name().contains("(")) {
+      // The result of an unknown call has had its note.
       guess(unknown.name() + " has no value, so " + consequence, help);
     }
   }
@@ -203,6 +210,7 @@ final class Renderer {
       guess(unknown, "a loop over it was read once", "give a list, as in --var 'NAME=[a, b]'");
     }
     List<Scope> rounds = new ArrayList<>();
+    List<@Nullable Object> kept = new ArrayList<>();
     for (Object item : Values.items(all)) {
       budget.step();
       Scope scope = new Scope(outer);
@@ -215,10 +223,11 @@ final class Renderer {
           scope);
       if (loop.filter() == null || all instanceof Placeholder || holds(loop.filter(), scope)) {
         rounds.add(scope);
+        kept.add(item);
       }
     }
     for (int i = 0; i < rounds.size(); i++) {
-      rounds.get(i).set("loop", position(i, rounds.size()));
+      rounds.get(i).set("loop", position(i, kept));
       if (render(loop.body(), rounds.get(i), output) == Flow.BREAK) {
         break;
       }
@@ -228,22 +237,21 @@ final class Renderer {
     }
   }
 
-  private static Map<String, Object> position(long index, long length) {
-    return Map.of(
-        "index",
-        index + 1,
-        "index0",
-        index,
-        "revindex",
-        length - index,
-        "revindex0",
-        length - index - 1,
-        "first",
-        index == 0,
-        "last",
-        index == length - 1,
-        "length",
-        length);
+  private static Map<String, @Nullable Object> position(int index, List<@Nullable Object> items) {
+    long length = items.size();
+    Map<String, @Nullable Object> loop = new HashMap<>();
+    loop.put("index", index + 1L);
+    loop.put("index0", (long) index);
+    loop.put("revindex", length - index);
+    loop.put("revindex0", length - index - 1);
+    loop.put("first", index == 0);
+    loop.put("last", index == length - 1);
+    loop.put("length", length);
+    loop.put("previtem", index == 0 ? null : items.get(index - 1));
+    loop.put("nextitem", Members.attribute(items, index + 1));
+    loop.put(
+        "cycle", (Callable) values -> values.get(index % Math.max(1, values.positional().size())));
+    return loop;
   }
 
   private static void assign(List<String> names, @Nullable Object value, Scope scope) {

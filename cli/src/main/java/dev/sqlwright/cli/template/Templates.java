@@ -71,6 +71,7 @@ public final class Templates {
             ? model.table()
             : TableName.of(file == null ? "this" : withoutExtension(file));
     List<Problem> guesses = List.of();
+    List<TableName> dependencies = List.of();
     if (hasMarks(source.text())) {
       Dialect own = Objects.requireNonNullElse(input.dialect(), dialect);
       DbtContext dbt =
@@ -82,10 +83,12 @@ public final class Templates {
           model != null && source.text().equals(model.compiledCode())
               ? guesses
               : Problem.of(dbt.renderer().guesses());
+      dependencies = dbt.dependencies();
       isModel |= dbt.isModel() && project == null && file != null;
     }
     return new Rendered(
-        new Input(withShellVariables(source), input.dialect(), isModel ? self : null), guesses);
+        new Input(withShellVariables(source), input.dialect(), isModel ? self : null, dependencies),
+        guesses);
   }
 
   private static boolean hasMarks(String text) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,10 @@ final class Values {
 
   static String text(@Nullable Object value) {
     if (value instanceof Collection<?> items) {
-      StringJoiner joined = new StringJoiner(", ", "[", "]");
+      StringJoiner joined =
+          items instanceof Tuple
+              ? new StringJoiner(", ", "(", ")")
+              : new StringJoiner(", ", "[", "]");
       for (Object item : items) {
         joined.add(item instanceof String text ? "'" + text + "'" : text(item));
       }
@@ -46,8 +50,11 @@ final class Values {
     if (value instanceof Map<?, ?> map) {
       return new ArrayList<>(map.keySet());
     }
-    if (value instanceof Object[] array) {
-      return new ArrayList<>(List.of(array));
+    if (value instanceof String text) {
+      if (text.length() > Budget.MAX_ITEMS) {
+        throw Budget.exceeded(Budget.MAX_ITEMS + " items in a list");
+      }
+      return new ArrayList<>(text.codePoints().mapToObj(Character::toString).toList());
     }
     if (value instanceof Placeholder) {
       return new ArrayList<>(List.of(value));
@@ -58,9 +65,25 @@ final class Values {
     throw new TemplateError("'" + value + "' is not a list");
   }
 
+  static boolean equal(@Nullable Object a, @Nullable Object b) {
+    return (a instanceof Number && b instanceof Number) ? compare(a, b) == 0 : Objects.equals(a, b);
+  }
+
+  static int compare(@Nullable Object a, @Nullable Object b) {
+    return a instanceof Number || b instanceof Number
+        ? Double.compare(number(a).doubleValue(), number(b).doubleValue())
+        : text(a).compareTo(text(b));
+  }
+
   static long whole(@Nullable Object value) {
+    return number(value).longValue();
+  }
+
+  static Number number(@Nullable Object value) {
     if (value instanceof Number number) {
-      return number.longValue();
+      return number;
+    } else if (value instanceof Boolean flag) {
+      return flag ? 1L : 0L;
     }
     throw new TemplateError("'" + text(value) + "' is not a number");
   }

@@ -79,6 +79,16 @@ class DbtTest {
   }
 
   @Test
+  void aModelDependsOnWhatItRefersToEvenIfItsSqlCannotBeRead() {
+    Cli.Run run =
+        cli.file("models/hidden.sql", "{{ absent.union_all(ref('plain')) }}")
+            .file("models/asks.sql", "-- depends_on: {{ ref('hidden') }}\nSELECT 2 AS two")
+            .run("impact", "plain", "models", "--json");
+    assertThat(run.json().get("downstream").findValuesAsText("table"))
+        .containsExactly("hidden", "asks");
+  }
+
+  @Test
   void anIncrementalModelIsReadAsItUsuallyRuns() {
     String filter = "a{% if is_incremental() %} {{ this }}{% endif %}";
     assertThat(model("{{ config(materialized='incremental',) }}" + filter).sql()).isEqualTo("a m");

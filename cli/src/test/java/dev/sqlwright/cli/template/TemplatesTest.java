@@ -33,7 +33,7 @@ class TemplatesTest {
       {{ params['schema'] }} ==> {{params.schema}}
       '{{ macros.ds_add(ds, -7) }}' ==> '{{macros.ds_add(ds,-7)}}'
       '{{ execution_date.strftime("%Y") }}' ==> '{{execution_date.strftime(Y)}}'
-      {{ var('n') * 2 }} ==> {{var(n)2}}
+      {{ var('n') * 2 }} ==> {{n*2}}
       {{ var('n', 5) * 2 }} {{ env_var('PATH') }} ==> 10 {{PATH}}
       {{ x | default('a') }} {{ x | upper }} ==> a {{x}}
       {% for c in ['a', 'b',] %}{{ c | upper }}{{ ',' if not loop.last }}{% endfor %} ==> A,B
@@ -55,6 +55,15 @@ class TemplatesTest {
       {% if execute and flags.WHICH in ('run', 'build') and {'a': 1} is mapping %}y{% endif %} ==> y
       {{ adapter.get_relation(database=ref('t').database, schema='s', identifier=ref('t').identifier) }} ==> s.t
       {{ "}}" }} {{ {'a': {'b': 1}}['a'].b }} {{ 7 // 2 }} {{ 'x' if 'a' not in 'abc' else 'y' }} ==> }} 1 3 y
+      {{ 'abcdef'[:3] }} {{ 'abc'[::-1] }} {{ [1, 2, 3][-2:] }} t_{{ ds[:4] }} ==> abc cba [2, 3] t_{{ds[,4]}}
+      IN {{ ('a', 'b') }} {{ '%s_%02d' % ('a', 2) }} {{ '{n:02d}'.format(n=3) }} {{ 'ab' * 2 }} ==> IN ('a', 'b') a_02 03 abab
+      {{ 'a' == 1 }} {{ '1' == 1 }} {{ 1 == 1.0 }} {{ 1 < 2 < 2 }} {{ 'y' if 'false' else 'n' }} {{ '' or 'x' }} ==> false false true false y x
+      {{ 7 / 2 }} {{ -7 // 2 }} {{ 2 ** 3 }} {{ [3, 1] | max }} {{ [1, 2] | sum }} {{ '3' | int + 1 }} ==> 3.5 -4 8 3 3 4
+      {{ ['a.b'] | map('replace', '.', '_') | join }} {{ [{'n': 'b'}, {'n': 'a'}] | sort(attribute='n') | join(',', attribute='n') }} ==> a_b a,b
+      {% set c = joiner('+') %}{% for x in [1, 2] %}{{ c() }}{{ loop.cycle('a', 'b') }}{{ loop.previtem or 0 }}{% endfor %} ==> a0+b1
+      {% macro m(a, b=2) %}{{ a }}{{ b }}{% endmacro %}{{ m(*[1, 3]) }} {{ m(**{'a': 5}) }} ==> 13 52
+      {% set empty = 1 %}{% set div = 2 %}{{ empty + div }} {{ 'a' is in ['a'] }} {{ 3 is not even }} ==> 3 true true
+      {{ 'a' if 'a' in adapter.get_columns_in_relation(ref('t')) | map(attribute='name') else 'null' }} ==> a
       {{.schema}}.events{{ .suffix }} ==> {{schema}}.events{{suffix}}
       {{if .x}}a{{else}}b{{end}}{{/* note */}} ==> a
       {{range $i, $c := .cols}}{{if $i}},{{end}}{{$c}}{{end}} ==> {{cols}}
@@ -129,7 +138,9 @@ class TemplatesTest {
       {% include 'other.sql' %} ==> cannot read other files
       {% import 'other.sql' as o %} ==> cannot read other files
       {{ 'a'.getClass() }} ==> cannot call getClass()
-      {{ ['a'] | map('render') | list }} ==> cannot be evaluated
+      {{ 'ab' * 999999999999 }} ==> 16000000
+      {{ 1 // 0 }} ==> divides by zero
+      {{ macros.ds_add('soon', 1) }} ==> cannot be evaluated
       {% for i in range(999999999) %}{% endfor %} ==> limit of 100000 items
       {% for i in range(9999) %}{% for j in range(9999) %}{% endfor %}{% endfor %} ==> limit of 1000000 steps
       {% macro m() %}{{ m() }}{% endmacro %}{{ m() }} ==> limit of 100 nested
