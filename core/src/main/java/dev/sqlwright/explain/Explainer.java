@@ -1,5 +1,8 @@
 package dev.sqlwright.explain;
 
+import java.util.StringJoiner;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import dev.sqlwright.api.Problem;
 import dev.sqlwright.api.explain.ExplainOptions;
 import dev.sqlwright.api.explain.Explanation;
@@ -75,7 +78,11 @@ public final class Explainer {
       List<String> targets =
           statement.writes().stream().map(write -> write.target().name().toString()).toList();
       Write first = statement.writes().get(0);
-      text = words.say(action(first.kind()), words.names(targets));
+      Map<Phrase, List<String>> byAction = new LinkedHashMap<>();
+for (Write write : statement.writes()) { byAction.computeIfAbsent(action(write.kind()), key -> new ArrayList<>()).add(write.target().name().toString()); }
+StringJoiner actions = new StringJoiner(words.say(Phrase.FULL_STOP, "") + " ");
+byAction.forEach((action, names) -> actions.add(words.say(action, words.names(names))));
+text = actions.toString();
       text = grain == null ? text : words.say(Phrase.GLOSS, text, grain.text());
       if (first.targetScan() != null) {
         tables.removeAll(targets);

@@ -119,9 +119,7 @@ final class Formulas {
       return scope != null;
     }
     boolean written = ref.span().text().contains(".");
-    if (owner.scope().repeats(names.of(ref.column()))) {
-      return written;
-    }
+    if (owner.scope().repeats(names.of(ref.column()))) { return true; }
     // The reader has just met a step's columns, and takes a bare name for the first table's.
     boolean helps = joining || (owner.table() && !owner.scope().startsWith(owner));
     return written
@@ -210,7 +208,7 @@ final class Formulas {
     out.append(arguments.isEmpty() && function.equals("count") ? "*)" : ")");
   }
 
-  private static boolean isOperator(Expr.Call call) {
+  static boolean isOperator(Expr.Call call) {
     String name = call.name();
     if (name.isEmpty() || call.arguments().isEmpty() || name.equals(".") || name.equals("[]")) {
       return false;

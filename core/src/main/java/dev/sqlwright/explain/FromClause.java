@@ -68,6 +68,9 @@ final class FromClause {
   private final Map<Column, Part> partOf = new HashMap<>();
   private final Set<Expr> told = Trees.identitySet();
 
+ /** The last RIGHT or FULL join, which can put NULLs into every item before it. */
+ private int lastPadding;
+
   FromClause(Describer describer, Values values, Relation from) {
     this.words = describer.words();
     this.names = describer.names();
@@ -82,7 +85,9 @@ final class FromClause {
     Collections.reverse(joins);
     parts.add(new Part(0, first, null));
     joins.forEach(join -> parts.add(new Part(parts.size(), join.right(), join)));
-    parts.forEach(part -> part.item.columns().forEach(column -> partOf.put(column, part)));
+    for (int i = 0; i < joins.size(); i++) { Relation.Join.Kind kind = joins.get(i).kind();
+if (kind == Relation.Join.Kind.RIGHT || kind == Relation.Join.Kind.FULL) { lastPadding = i + 1; } }
+parts.forEach(part -> part.item.columns().forEach(column -> partOf.put(column, part)));
   }
 
   /** Adds the sentences, and returns the terms of {@code where} that they have not told. */
@@ -283,8 +288,9 @@ final class FromClause {
         return Phrase.LEFT_UNDONE;
       }
     }
-    for (Expr term : part.mentions) {
-      // A matched row cannot have NULL in a column that ON compares.
+    boolean paddedLater = part.index < lastPadding;
+for (Expr term : paddedLater ? List.<Expr>of() : part.mentions) { // A matched row cannot have NULL in a column that ON compares.
+
       if (term instanceof Expr.IsNull isNull
           && !isNull.negated()
           && isNull.value() instanceof Expr.ColumnRef ref
@@ -303,7 +309,7 @@ final class FromClause {
   private String joined(Part part) {
     String label = label(part.item);
     if (part.join != null && part.join.opaque()) {
-      label = words.say(Phrase.UNSEEN_CONDITION, label);
+      label = words.say(part.join.form() == Relation.Join.Form.NATURAL ? Phrase.NATURALLY : Phrase.BY_NEAREST, label);
     }
     List<String> matched = new ArrayList<>();
     List<Expr> others = new ArrayList<>();
@@ -365,8 +371,8 @@ final class FromClause {
       return words.say(Phrase.NESTED);
     }
     String alias = named.neededAlias();
-    return alias == null
-        ? CodeSpans.of(named.name())
-        : words.say(Phrase.ALIASED, CodeSpans.of(named.name()), CodeSpans.of(alias));
+    String name = CodeSpans.of(named.name());
+if (item instanceof Relation.Scan scan && !scan.reference().plain()) { name = words.say(Phrase.RESTRICTED, name); }
+return alias == null ? name : words.say(Phrase.ALIASED, name, CodeSpans.of(alias));
   }
 }

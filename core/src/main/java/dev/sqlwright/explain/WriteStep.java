@@ -1,5 +1,7 @@
 package dev.sqlwright.explain;
 
+import java.util.HashSet;
+import java.util.Set;
 import static dev.sqlwright.api.explain.Sentence.Topic.WRITE;
 
 import dev.sqlwright.api.explain.Sentence;
@@ -79,8 +81,14 @@ final class WriteStep {
     return write.kind() == Write.Kind.MERGE || write.kind() == Write.Kind.MERGE_INSERT;
   }
 
-  List<Sentence> sentences() {
-    Relation rows = write.rows();
+  /** The rows given. ON CONFLICT is modelled as their join with the table, which nobody wrote. */
+private @Nullable Relation givenRows() {
+  Relation rows = write.rows();
+  return (isUpsert() && rows instanceof Relation.Join join) ? join.left() : rows; }
+
+ private boolean isUpsert() { return !isMerge() && !write.branches().isEmpty(); }
+
+List<Sentence> sentences() { Relation rows = givenRows();
     String table = CodeSpans.of(target().name());
     Relation joined = rows instanceof Relation.Filter filter ? filter.input() : rows;
     boolean everyRow = write.targetScan() != null && rows instanceof Relation.Scan;
@@ -110,14 +118,23 @@ final class WriteStep {
         addFilled(out);
       }
     }
-    write.branches().forEach(branch -> out.add(branch(branch)));
+    if (rows != null && isUpsert()) { nameNewValues(rows); }
+write.branches().forEach(branch -> out.add(branch(branch)));
     for (Expr condition : write.branches().isEmpty() ? write.conditions() : List.<Expr>of()) {
       out.add(words.sentence(WRITE, Phrase.DEPENDS, values.conditions().of(condition)));
     }
     return out;
   }
 
-  private static String name(Relation.Scan scan) {
+  private void nameNewValues(Relation rows) {
+  Set<Column> given = new HashSet<>(rows.columns());
+  for (Write.Assignment column : write.columns()) {
+    Column source = column.values().isEmpty() ? null : Exprs.asColumn(column.values().get(0));
+    if (source != null && given.contains(source)) { describer.names().rename(source, "excluded." + column.name()); }
+  }
+}
+
+private static String name(Relation.Scan scan) {
     return CodeSpans.of(scan.table().name().toString());
   }
 
@@ -196,7 +213,7 @@ final class WriteStep {
   /** Columns are filled by position, so a different name is worth seeing. */
   private String filled(Write.Assignment column) {
     String name = CodeSpans.of(Names.quoted(column.name()));
-    if (isLiteral(write.rows()) || column.values().size() != 1) {
+    if (isLiteral(givenRows()) || column.values().isEmpty()) {
       return name;
     }
     Expr value = column.values().get(0);

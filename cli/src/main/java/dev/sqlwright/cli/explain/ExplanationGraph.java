@@ -50,7 +50,7 @@ public final class ExplanationGraph {
       }
     }
     // All nodes come first, because a step inside a recursive CTE reads a later one.
-    statement.steps().forEach(step -> addNode(step, statement.verb()));
+    statement.steps().forEach(step -> addNode(step, statement.verbOf(step)));
     for (Step step : statement.steps()) {
       if (steps.containsKey(step.id())) {
         connect(step, node(step.id()));
@@ -117,7 +117,7 @@ public final class ExplanationGraph {
 
   private void connect(Step step, Node node) {
     for (Step.Link link : step.inputs()) {
-      graph.edge(node(link.id()), node, Objects.requireNonNullElse(link.role(), ""));
+      graph.edge(node(link.id()), node, link.role() == null ? "" : role(link.role()));
     }
     for (Step.Output column : step.columns()) {
       for (Step.Origin origin : column.from()) {
@@ -128,7 +128,15 @@ public final class ExplanationGraph {
     }
   }
 
-  /**
+  private String role(String role) {
+return switch (role) {
+case "left join" -> Label.LEFT_JOIN.in(language);
+case "right join" -> Label.RIGHT_JOIN.in(language);
+case "full join" -> Label.FULL_JOIN.in(language);
+case "recursion" -> Label.RECURSION.in(language);
+default -> role; }; }
+
+/**
    * The step stands for its table from here on, so a script reads from left to right with no cycle.
    * Rows that the table held already flow through it.
    */

@@ -36,10 +36,7 @@ final class Walkthrough {
       int number = 0;
       for (Step step : statement.steps()) {
         out.line();
-        step(++number, step, statement.verb());
-      }
-    }
-  }
+        step(++number, step, statement.verbOf(step)); } } }
 
   private void heading(Explanation.Statement statement) {
     String place =

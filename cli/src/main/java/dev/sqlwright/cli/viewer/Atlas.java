@@ -89,7 +89,7 @@ final class Atlas {
     for (Map.Entry<String, List<Node>> block : order) {
       List<Node> nodes = block.getValue();
       if (row > 0 && row + nodes.size() > rows) {
-        left = right + cellWidth / 4;
+        left = right + cellWidth * 2 / 3;
         row = 0;
       }
       int columns = (nodes.size() + rows - 1) / rows;

@@ -51,7 +51,8 @@ record Card(
     int shown = count <= MAX_ROWS + 1 ? count : MAX_ROWS;
     String name = cutStart(node.name());
     String caption = cut(node.caption().isEmpty() ? node.tag() : node.caption(), MAX_CAPTION);
-    double text = Math.max(ICON + cells(name) * NAME_LETTER, cells(caption) * CAPTION_LETTER);
+    double capitals = caption.chars().filter(Character::isUpperCase).count() * 0.25;
+ double text = Math.max(ICON + cells(name) * NAME_LETTER, (cells(caption) + capitals) * CAPTION_LETTER);
     List<String> badges = node.badges().stream().map(badge -> cut(badge, MAX_CAPTION)).toList();
     for (String badge : badges) {
       text = Math.max(text, cells(badge) * BADGE_LETTER);

@@ -22,7 +22,10 @@ public record Explanation(List<Statement> statements, List<Problem> errors) impl
       String summary,
       List<Table> tables,
       List<Step> steps,
-      List<Problem> warnings) {}
+      List<Problem> warnings) {
+
+/** The statement's verb for its last step. An earlier write may be of another kind. */
+public String verbOf(Step step) { return step.id().equals(steps.get(steps.size() - 1).id()) ? verb : "write"; } }
 
   /**
    * A table that a statement reads.
