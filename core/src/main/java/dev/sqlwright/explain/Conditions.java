@@ -149,8 +149,9 @@ final class Conditions {
       return of(not.operand(), !negated);
     } else if (expr instanceof Expr.And || expr instanceof Expr.Or) {
       return connective(expr, negated);
-    } else if (isDefeatedByNull(expr, negated)) { return words.say(Phrase.NEVER_TRUE, formula(expr, negated));
-} else if (expr instanceof Expr.Compare compare) {
+    } else if (isDefeatedByNull(expr, negated)) {
+      return words.say(Phrase.NEVER_TRUE, formula(expr, negated));
+    } else if (expr instanceof Expr.Compare compare) {
       Comparison operator = negated ? compare.operator().negated() : compare.operator();
       return isGiven(compare.left()) && !isGiven(compare.right())
           ? compare(compare.right(), operator.mirrored(), compare.left())
@@ -171,24 +172,35 @@ final class Conditions {
     } else if (expr instanceof Expr.Call call && isLike(call)) {
       return like(call, negated);
     }
-    if (expr instanceof Expr.Call call && Formulas.isOperator(call)) { return formula(expr, negated); }
+    if (expr instanceof Expr.Call call && Formulas.isOperator(call)) {
+      return formula(expr, negated);
+    }
     return words.say(negated ? Phrase.FALSE : Phrase.TRUE, values.brief(expr));
   }
 
-  private String formula(Expr expr, boolean negated) { return values.formula(negated ? new Expr.Not(expr, expr.span()) : expr); }
-
-/** Told as "x is null", "x = NULL" would hide the mistake that it is. */
-private static boolean isDefeatedByNull(Expr expr, boolean negated) {
-  if (expr instanceof Expr.Compare compare) {
-    boolean nullSafe = compare.operator() == Comparison.DISTINCT || compare.operator() == Comparison.NOT_DISTINCT;
-    return !nullSafe && (isNull(compare.left()) || isNull(compare.right()));
+  private String formula(Expr expr, boolean negated) {
+    return values.formula(negated ? new Expr.Not(expr, expr.span()) : expr);
   }
-  return expr instanceof Expr.InList in && (in.negated() != negated ? in.items().stream().anyMatch(Conditions::isNull) : in.items().stream().allMatch(Conditions::isNull));
-}
 
-private static boolean isNull(Expr expr) { return expr instanceof Expr.Literal literal && literal.kind() == Expr.Literal.Kind.NULL; }
+  /** Told as "x is null", "x = NULL" would hide the mistake that it is. */
+  private static boolean isDefeatedByNull(Expr expr, boolean negated) {
+    if (expr instanceof Expr.Compare compare) {
+      boolean nullSafe =
+          compare.operator() == Comparison.DISTINCT
+              || compare.operator() == Comparison.NOT_DISTINCT;
+      return !nullSafe && (isNull(compare.left()) || isNull(compare.right()));
+    }
+    return expr instanceof Expr.InList in
+        && (in.negated() != negated
+            ? in.items().stream().anyMatch(Conditions::isNull)
+            : in.items().stream().allMatch(Conditions::isNull));
+  }
 
-/** "Not (a or b)" is told as "not a and not b", which holds with NULLs too. */
+  private static boolean isNull(Expr expr) {
+    return expr instanceof Expr.Literal literal && literal.kind() == Expr.Literal.Kind.NULL;
+  }
+
+  /** "Not (a or b)" is told as "not a and not b", which holds with NULLs too. */
   private String connective(Expr expr, boolean negated) {
     if (depth == MAX_DEPTH) {
       return formula(expr, negated);

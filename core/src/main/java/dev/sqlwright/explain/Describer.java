@@ -85,10 +85,14 @@ final class Describer {
           .describe(from.describe(Conditions.factored(filter.condition()), out), false, out);
     } else if (relation instanceof Relation.SetOperation operation) {
       combine(operation, out);
-    } else if (relation instanceof Relation.Sort sort && sort.input() instanceof Relation.Distinct distinct && !distinct.on().isEmpty()) {
-// DISTINCT ON picks its rows by the ORDER BY.
-describe(distinct.input(), values, out); clause(sort, values, out); clause(distinct, values, out);
-} else if (relation instanceof Relation.Unary unary) {
+    } else if (relation instanceof Relation.Sort sort
+        && sort.input() instanceof Relation.Distinct distinct
+        && !distinct.on().isEmpty()) {
+      // DISTINCT ON picks its rows by the ORDER BY.
+      describe(distinct.input(), values, out);
+      clause(sort, values, out);
+      clause(distinct, values, out);
+    } else if (relation instanceof Relation.Unary unary) {
       describe(unary.input(), values, out);
       clause(unary, values, out);
     }

@@ -1,8 +1,5 @@
 package dev.sqlwright.explain;
 
-import java.util.StringJoiner;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import dev.sqlwright.api.Problem;
 import dev.sqlwright.api.explain.ExplainOptions;
 import dev.sqlwright.api.explain.Explanation;
@@ -12,7 +9,10 @@ import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Write;
 import dev.sqlwright.facts.UniqueKeys;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
 
 /** Explains each statement of a script. */
 public final class Explainer {
@@ -79,10 +79,14 @@ public final class Explainer {
           statement.writes().stream().map(write -> write.target().name().toString()).toList();
       Write first = statement.writes().get(0);
       Map<Phrase, List<String>> byAction = new LinkedHashMap<>();
-for (Write write : statement.writes()) { byAction.computeIfAbsent(action(write.kind()), key -> new ArrayList<>()).add(write.target().name().toString()); }
-StringJoiner actions = new StringJoiner(words.say(Phrase.FULL_STOP, "") + " ");
-byAction.forEach((action, names) -> actions.add(words.say(action, words.names(names))));
-text = actions.toString();
+      for (Write write : statement.writes()) {
+        byAction
+            .computeIfAbsent(action(write.kind()), key -> new ArrayList<>())
+            .add(write.target().name().toString());
+      }
+      StringJoiner actions = new StringJoiner(words.say(Phrase.FULL_STOP, "") + " ");
+      byAction.forEach((action, names) -> actions.add(words.say(action, words.names(names))));
+      text = actions.toString();
       text = grain == null ? text : words.say(Phrase.GLOSS, text, grain.text());
       if (first.targetScan() != null) {
         tables.removeAll(targets);

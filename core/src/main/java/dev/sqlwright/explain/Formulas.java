@@ -119,7 +119,9 @@ final class Formulas {
       return scope != null;
     }
     boolean written = ref.span().text().contains(".");
-    if (owner.scope().repeats(names.of(ref.column()))) { return true; }
+    if (owner.scope().repeats(names.of(ref.column()))) {
+      return true;
+    }
     // The reader has just met a step's columns, and takes a bare name for the first table's.
     boolean helps = joining || (owner.table() && !owner.scope().startsWith(owner));
     return written

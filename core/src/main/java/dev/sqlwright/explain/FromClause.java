@@ -68,8 +68,8 @@ final class FromClause {
   private final Map<Column, Part> partOf = new HashMap<>();
   private final Set<Expr> told = Trees.identitySet();
 
- /** The last RIGHT or FULL join, which can put NULLs into every item before it. */
- private int lastPadding;
+  /** The last RIGHT or FULL join, which can put NULLs into every item before it. */
+  private int lastPadding;
 
   FromClause(Describer describer, Values values, Relation from) {
     this.words = describer.words();
@@ -85,9 +85,13 @@ final class FromClause {
     Collections.reverse(joins);
     parts.add(new Part(0, first, null));
     joins.forEach(join -> parts.add(new Part(parts.size(), join.right(), join)));
-    for (int i = 0; i < joins.size(); i++) { Relation.Join.Kind kind = joins.get(i).kind();
-if (kind == Relation.Join.Kind.RIGHT || kind == Relation.Join.Kind.FULL) { lastPadding = i + 1; } }
-parts.forEach(part -> part.item.columns().forEach(column -> partOf.put(column, part)));
+    for (int i = 0; i < joins.size(); i++) {
+      Relation.Join.Kind kind = joins.get(i).kind();
+      if (kind == Relation.Join.Kind.RIGHT || kind == Relation.Join.Kind.FULL) {
+        lastPadding = i + 1;
+      }
+    }
+    parts.forEach(part -> part.item.columns().forEach(column -> partOf.put(column, part)));
   }
 
   /** Adds the sentences, and returns the terms of {@code where} that they have not told. */
@@ -289,7 +293,10 @@ parts.forEach(part -> part.item.columns().forEach(column -> partOf.put(column, p
       }
     }
     boolean paddedLater = part.index < lastPadding;
-for (Expr term : paddedLater ? List.<Expr>of() : part.mentions) { // A matched row cannot have NULL in a column that ON compares.
+    for (Expr term :
+        paddedLater
+            ? List.<Expr>of()
+            : part.mentions) { // A matched row cannot have NULL in a column that ON compares.
 
       if (term instanceof Expr.IsNull isNull
           && !isNull.negated()
@@ -309,7 +316,10 @@ for (Expr term : paddedLater ? List.<Expr>of() : part.mentions) { // A matched r
   private String joined(Part part) {
     String label = label(part.item);
     if (part.join != null && part.join.opaque()) {
-      label = words.say(part.join.form() == Relation.Join.Form.NATURAL ? Phrase.NATURALLY : Phrase.BY_NEAREST, label);
+      label =
+          words.say(
+              part.join.form() == Relation.Join.Form.NATURAL ? Phrase.NATURALLY : Phrase.BY_NEAREST,
+              label);
     }
     List<String> matched = new ArrayList<>();
     List<Expr> others = new ArrayList<>();
@@ -372,7 +382,9 @@ for (Expr term : paddedLater ? List.<Expr>of() : part.mentions) { // A matched r
     }
     String alias = named.neededAlias();
     String name = CodeSpans.of(named.name());
-if (item instanceof Relation.Scan scan && !scan.reference().plain()) { name = words.say(Phrase.RESTRICTED, name); }
-return alias == null ? name : words.say(Phrase.ALIASED, name, CodeSpans.of(alias));
+    if (item instanceof Relation.Scan scan && !scan.reference().plain()) {
+      name = words.say(Phrase.RESTRICTED, name);
+    }
+    return alias == null ? name : words.say(Phrase.ALIASED, name, CodeSpans.of(alias));
   }
 }

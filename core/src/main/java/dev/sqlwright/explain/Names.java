@@ -145,7 +145,8 @@ final class Names {
           && !isCopy(value)
           && !isField(value)) {
         // Only its formula can stand for it in ORDER BY.
- formulas.put(column, value); unnamed.add(column);
+        formulas.put(column, value);
+        unnamed.add(column);
         invented.add(column);
       } else if (value != null && column != null && Exprs.asColumn(Exprs.likely(value)) != null) {
         aliases.putIfAbsent(Exprs.asColumn(Exprs.likely(value)), column.name());
@@ -175,8 +176,13 @@ final class Names {
     int end = "\"`'".indexOf(text.charAt(item.end() - 1)) >= 0 ? item.end() - 1 : item.end();
     int start = end - column.name().length();
     boolean quoted = end < item.end() && text.charAt(end) != '\'';
-    boolean bare = start == item.start() && Character.isLetter(text.charAt(start)) && quoted(column.name()).equals(column.name());
- return quoted || ((bare || start > item.start()) && text.regionMatches(true, start, column.name(), 0, column.name().length())
+    boolean bare =
+        start == item.start()
+            && Character.isLetter(text.charAt(start))
+            && quoted(column.name()).equals(column.name());
+    return quoted
+        || ((bare || start > item.start())
+            && text.regionMatches(true, start, column.name(), 0, column.name().length())
             && !text.startsWith("::", start - 2));
   }
 

@@ -163,12 +163,14 @@ final class Outputs {
   }
 
   /** In a correlated subquery, what is proved holds anew for each outer row. */
-@Nullable Grain grain(boolean correlated) {
-Grain grain = grain();
-return grain == null || !correlated ? grain : new Grain(words.say(Phrase.PER_OUTER_ROW, grain.text()), grain.key());
-}
+  @Nullable Grain grain(boolean correlated) {
+    Grain grain = grain();
+    return grain == null || !correlated
+        ? grain
+        : new Grain(words.say(Phrase.PER_OUTER_ROW, grain.text()), grain.key());
+  }
 
-@Nullable Grain grain() {
+  @Nullable Grain grain() {
     for (Set<Column> key : describer.keys().of(query.root())) {
       if (key.isEmpty()) {
         return new Grain(

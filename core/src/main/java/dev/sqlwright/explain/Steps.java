@@ -33,7 +33,8 @@ final class Steps {
   /** A step whose inputs are still being found. */
   private static final class Draft {
     String id = "";
-    String name = ""; boolean correlated;
+    String name = "";
+    boolean correlated;
     final Map<String, Step.Link> links = new LinkedHashMap<>();
     final List<String> sources = new ArrayList<>();
     Names.Scope scope = new Names.Scope();
@@ -146,12 +147,18 @@ final class Steps {
     return draft;
   }
 
-  private Draft subquery(@Nullable String alias, Query query, List<String> columns, boolean shown, boolean correlated) {
+  private Draft subquery(
+      @Nullable String alias,
+      Query query,
+      List<String> columns,
+      boolean shown,
+      boolean correlated) {
     Draft known = drafts.get(query);
     if (known != null) {
       return known;
     }
-    Draft draft = begin(query, columns); draft.correlated = correlated;
+    Draft draft = begin(query, columns);
+    draft.correlated = correlated;
     gather(query.root(), draft, null);
     // Named after those inside it, so that the numbers rise in the order told.
     draft.named(stepNames.unique(alias == null ? "subquery " + ++unnamed : alias));
@@ -305,7 +312,8 @@ final class Steps {
       }
     } else if (expr instanceof Expr.Subquery subquery) {
       boolean exists = subquery.kind() == Expr.Subquery.Kind.EXISTS;
-      Draft inner = subquery(null, subquery.query(), List.of(), !exists, !subquery.outerColumns().isEmpty());
+      Draft inner =
+          subquery(null, subquery.query(), List.of(), !exists, !subquery.outerColumns().isEmpty());
       draft.link(inner.id, inner.name, null);
     }
     for (Expr child : Exprs.children(expr)) {
@@ -328,7 +336,13 @@ final class Steps {
       enter(
           use, draft, new Names.Item(draft.scope, name, shortName, use.reference().alias(), false));
     } else if (item instanceof Relation.Derived derived) {
-      Draft body = subquery(derived.alias(), derived.query(), derived.columnAliases(), true, !derived.outerColumns().isEmpty());
+      Draft body =
+          subquery(
+              derived.alias(),
+              derived.query(),
+              derived.columnAliases(),
+              true,
+              !derived.outerColumns().isEmpty());
       draft.link(body.id, body.name, role);
       enter(derived, draft, new Names.Item(draft.scope, body.name, body.name, null, false));
     } else if (item instanceof Relation.WorkingTable table) {

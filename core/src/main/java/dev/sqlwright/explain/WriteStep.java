@@ -1,7 +1,5 @@
 package dev.sqlwright.explain;
 
-import java.util.HashSet;
-import java.util.Set;
 import static dev.sqlwright.api.explain.Sentence.Topic.WRITE;
 
 import dev.sqlwright.api.explain.Sentence;
@@ -13,7 +11,9 @@ import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Write;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a write does to its table, once the rows that drive it have been described. */
@@ -82,13 +82,17 @@ final class WriteStep {
   }
 
   /** The rows given. ON CONFLICT is modelled as their join with the table, which nobody wrote. */
-private @Nullable Relation givenRows() {
-  Relation rows = write.rows();
-  return (isUpsert() && rows instanceof Relation.Join join) ? join.left() : rows; }
+  private @Nullable Relation givenRows() {
+    Relation rows = write.rows();
+    return (isUpsert() && rows instanceof Relation.Join join) ? join.left() : rows;
+  }
 
- private boolean isUpsert() { return !isMerge() && !write.branches().isEmpty(); }
+  private boolean isUpsert() {
+    return !isMerge() && !write.branches().isEmpty();
+  }
 
-List<Sentence> sentences() { Relation rows = givenRows();
+  List<Sentence> sentences() {
+    Relation rows = givenRows();
     String table = CodeSpans.of(target().name());
     Relation joined = rows instanceof Relation.Filter filter ? filter.input() : rows;
     boolean everyRow = write.targetScan() != null && rows instanceof Relation.Scan;
@@ -118,8 +122,10 @@ List<Sentence> sentences() { Relation rows = givenRows();
         addFilled(out);
       }
     }
-    if (rows != null && isUpsert()) { nameNewValues(rows); }
-write.branches().forEach(branch -> out.add(branch(branch)));
+    if (rows != null && isUpsert()) {
+      nameNewValues(rows);
+    }
+    write.branches().forEach(branch -> out.add(branch(branch)));
     for (Expr condition : write.branches().isEmpty() ? write.conditions() : List.<Expr>of()) {
       out.add(words.sentence(WRITE, Phrase.DEPENDS, values.conditions().of(condition)));
     }
@@ -127,14 +133,16 @@ write.branches().forEach(branch -> out.add(branch(branch)));
   }
 
   private void nameNewValues(Relation rows) {
-  Set<Column> given = new HashSet<>(rows.columns());
-  for (Write.Assignment column : write.columns()) {
-    Column source = column.values().isEmpty() ? null : Exprs.asColumn(column.values().get(0));
-    if (source != null && given.contains(source)) { describer.names().rename(source, "excluded." + column.name()); }
+    Set<Column> given = new HashSet<>(rows.columns());
+    for (Write.Assignment column : write.columns()) {
+      Column source = column.values().isEmpty() ? null : Exprs.asColumn(column.values().get(0));
+      if (source != null && given.contains(source)) {
+        describer.names().rename(source, "excluded." + column.name());
+      }
+    }
   }
-}
 
-private static String name(Relation.Scan scan) {
+  private static String name(Relation.Scan scan) {
     return CodeSpans.of(scan.table().name().toString());
   }
 

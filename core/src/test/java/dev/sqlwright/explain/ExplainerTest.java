@@ -1,6 +1,5 @@
 package dev.sqlwright.explain;
 
-import org.junit.jupiter.params.provider.CsvSource;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,6 +16,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ExplainerTest {
   private static final Sqlwright SQLWRIGHT = Sqlwright.builder().build();
@@ -108,20 +108,27 @@ class ExplainerTest {
   }
 
   @ParameterizedTest
-@CsvSource(delimiterString = " ==> ", textBlock = """
+  @CsvSource(
+      delimiterString = " ==> ",
+      textBlock =
+"""
 SELECT DISTINCT ON (u) u, v FROM t ORDER BY u, v DESC ==> then v (highest first). Keeps only the first row for each u.
 SELECT a FROM t TABLESAMPLE BERNOULLI (5) ==> Reads t (a sample, version or part of it).
 INSERT INTO t (id, n) VALUES (1, 2) ON CONFLICT (id) DO UPDATE SET n = t.n + excluded.n ==> query. Adds these rows to t. Fills id and n. When a row is there already, updates it: n: n + excluded.n.
 WITH d AS (DELETE FROM q RETURNING *) INSERT INTO old SELECT * FROM d ==> Deletes rows of `q`. Adds rows to `old`
 SELECT (SELECT max(v) FROM u WHERE u.k = t.k) FROM t ==> a single row for each outer row
 """)
-void tellsPostgresStatements(String sql, String told) {
-  Explanation.Statement statement = Sqlwright.builder().dialect(Dialect.POSTGRES).build().explain(sql).statements().get(0);
-  String steps = statement.steps().stream().map(step -> step.grain() + " " + String.join(" ", step.operations())).collect(joining(" "));
-  assertThat(statement.summary() + steps).contains(told);
-}
+  void tellsPostgresStatements(String sql, String told) {
+    Explanation.Statement statement =
+        Sqlwright.builder().dialect(Dialect.POSTGRES).build().explain(sql).statements().get(0);
+    String steps =
+        statement.steps().stream()
+            .map(step -> step.grain() + " " + String.join(" ", step.operations()))
+            .collect(joining(" "));
+    assertThat(statement.summary() + steps).contains(told);
+  }
 
-@Test
+  @Test
   void aBadStatementCostsOnlyItself() {
     Explanation explanation = SQLWRIGHT.explain("SELECT 1; SELECT FROM FROM; VACUUM; CALL p()");
     assertThat(explanation.errors()).hasSize(1);

@@ -129,14 +129,16 @@ public final class ExplanationGraph {
   }
 
   private String role(String role) {
-return switch (role) {
-case "left join" -> Label.LEFT_JOIN.in(language);
-case "right join" -> Label.RIGHT_JOIN.in(language);
-case "full join" -> Label.FULL_JOIN.in(language);
-case "recursion" -> Label.RECURSION.in(language);
-default -> role; }; }
+    return switch (role) {
+      case "left join" -> Label.LEFT_JOIN.in(language);
+      case "right join" -> Label.RIGHT_JOIN.in(language);
+      case "full join" -> Label.FULL_JOIN.in(language);
+      case "recursion" -> Label.RECURSION.in(language);
+      default -> role;
+    };
+  }
 
-/**
+  /**
    * The step stands for its table from here on, so a script reads from left to right with no cycle.
    * Rows that the table held already flow through it.
    */

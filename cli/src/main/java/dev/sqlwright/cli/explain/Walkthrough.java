@@ -36,7 +36,10 @@ final class Walkthrough {
       int number = 0;
       for (Step step : statement.steps()) {
         out.line();
-        step(++number, step, statement.verbOf(step)); } } }
+        step(++number, step, statement.verbOf(step));
+      }
+    }
+  }
 
   private void heading(Explanation.Statement statement) {
     String place =

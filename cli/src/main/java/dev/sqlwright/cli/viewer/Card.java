@@ -52,7 +52,8 @@ record Card(
     String name = cutStart(node.name());
     String caption = cut(node.caption().isEmpty() ? node.tag() : node.caption(), MAX_CAPTION);
     double capitals = caption.chars().filter(Character::isUpperCase).count() * 0.25;
- double text = Math.max(ICON + cells(name) * NAME_LETTER, (cells(caption) + capitals) * CAPTION_LETTER);
+    double text =
+        Math.max(ICON + cells(name) * NAME_LETTER, (cells(caption) + capitals) * CAPTION_LETTER);
     List<String> badges = node.badges().stream().map(badge -> cut(badge, MAX_CAPTION)).toList();
     for (String badge : badges) {
       text = Math.max(text, cells(badge) * BADGE_LETTER);

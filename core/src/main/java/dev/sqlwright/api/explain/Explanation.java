@@ -24,8 +24,11 @@ public record Explanation(List<Statement> statements, List<Problem> errors) impl
       List<Step> steps,
       List<Problem> warnings) {
 
-/** The statement's verb for its last step. An earlier write may be of another kind. */
-public String verbOf(Step step) { return step.id().equals(steps.get(steps.size() - 1).id()) ? verb : "write"; } }
+    /** The statement's verb for its last step. An earlier write may be of another kind. */
+    public String verbOf(Step step) {
+      return step.id().equals(steps.get(steps.size() - 1).id()) ? verb : "write";
+    }
+  }
 
   /**
    * A table that a statement reads.
