@@ -38,6 +38,11 @@ final class DdlFile implements Catalog {
 
   void read(Source source) {
     Script script = Parser.parse(source, dialect);
+    if (!script.errors().isEmpty() && dialect != Dialect.REDSHIFT) {
+      // One schema file serves a cluster and the PostgreSQL on which its queries are tried.
+      Script withKeys = Parser.parse(source, Dialect.REDSHIFT);
+      script = withKeys.errors().isEmpty() ? withKeys : script;
+    }
     Span routine = null;
     for (Statement statement : script.statements()) {
       if (statement instanceof Statement.CreateRoutine) {

@@ -112,7 +112,7 @@ public final class Decomposer {
     List<DependentJoin> dependent = DependentJoin.find(subject, promises);
     Set<Relation> keptInPlace = Trees.identitySet();
     for (DependentJoin join : dependent) {
-      if (!join.nullable()) {
+      if (join.isUsable()) {
         promised.add(join);
         keptInPlace.addAll(List.of(join.left(), join.right()));
       }

@@ -14,10 +14,12 @@ import dev.sqlwright.facts.Nullability;
 import dev.sqlwright.joins.SharedKey;
 import dev.sqlwright.text.Amounts;
 import dev.sqlwright.text.Edits;
+import dev.sqlwright.text.Span;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A join of two tables that are distributed alike, on a column that the user promises decides the
@@ -26,9 +28,18 @@ import java.util.Map;
  *
  * @param equalities the written equalities on the promise's columns
  * @param nullable whether the key can be NULL, so that its equality would lose matching rows
+ * @param split how to keep those rows; null when there are none, or no way
  */
 record DependentJoin(
-    SharedKey shared, List<Expr.Compare> equalities, Column key, boolean nullable) {
+    SharedKey shared,
+    List<Expr.Compare> equalities,
+    Column key,
+    boolean nullable,
+    @Nullable NullKeySplit split) {
+
+  boolean isUsable() {
+    return !nullable || split != null;
+  }
 
   static List<DependentJoin> find(Subject subject, List<Dependency> promises) {
     List<DependentJoin> found = new ArrayList<>();
@@ -44,7 +55,15 @@ record DependentJoin(
         boolean nullable =
             !isNeverNull(subject, shared.outer(), outerKey)
                 && !isNeverNull(subject, shared.inner(), innerKey);
-        found.add(new DependentJoin(shared, equalities, outerKey, nullable));
+        NullKeySplit split = null;
+        if (nullable && found.stream().allMatch(earlier -> earlier.split() == null)) {
+          split = NullKeySplit.of(subject, shared.outer(), outerKey, shared.inner());
+          split =
+              split != null
+                  ? split
+                  : NullKeySplit.of(subject, shared.inner(), innerKey, shared.outer());
+        }
+        found.add(new DependentJoin(shared, equalities, outerKey, nullable, split));
       }
     }
     return found;
@@ -53,7 +72,9 @@ record DependentJoin(
   /** The join's equalities, if one ON or WHERE holds them all and can name both tables. */
   private static List<Expr.Compare> writtenEqualities(Subject subject, SharedKey shared) {
     for (Relation.Scan scan : List.of(shared.outer(), shared.inner())) {
-      if (subject.needsNewAlias(scan) || !scan.reference().columnAliases().isEmpty()) {
+      if (subject.needsNewAlias(scan)
+          || !scan.reference().qualifiers().isEmpty()
+          || !scan.reference().columnAliases().isEmpty()) {
         return List.of();
       }
     }
@@ -103,15 +124,30 @@ record DependentJoin(
    *     cannot hash on
    */
   void apply(Subject subject, Edits edits, boolean hideKeys) {
+    addToEqualities(shared.equality(subject.dialect), edits, hideKeys);
+  }
+
+  /** Adds the half of the query for NULL keys. It repeats all other edits, so it comes last. */
+  void addNullHalf(Subject subject, Edits edits, Span query) {
+    if (split != null) {
+      split.restrict(subject, edits, "IS NOT NULL");
+      String withKey = edits.render(query);
+      split.restrict(subject, edits, "IS NULL");
+      addToEqualities(split.otherKey() + " IS NULL", edits, false);
+      edits.replace(query, withKey + "\nUNION ALL\n" + edits.render(query));
+    }
+  }
+
+  private void addToEqualities(String term, Edits edits, boolean hideKeys) {
     for (Expr.Compare equality : equalities) {
-      String sql = edits.render(equality.span());
+      String sql = equality.span().text();
       if (hideKeys) {
         String a = edits.render(equality.left().span());
         String b = edits.render(equality.right().span());
         sql = a + " >= " + b + " AND " + a + " <= " + b;
       }
       if (equality == equalities.get(0)) {
-        sql += " AND " + shared.equality(subject.dialect);
+        sql += " AND " + term;
       }
       edits.replace(equality.span(), sql);
     }
@@ -126,6 +162,7 @@ record DependentJoin(
         + left().table().name()
         + " and "
         + right().table().name()
+        + (split == null ? "" : ", or NULL in both")
         + ". If the data breaks that promise, rows are lost.";
   }
 

@@ -205,7 +205,21 @@ final class KeyChooser {
     Node smaller = edge.smaller().node();
     return comesOnIt(edge.larger())
         || smaller.bytes * Assumptions.NODES >= larger.bytes
-        || (larger.staged && smaller.rows > Assumptions.LARGEST_COPIED_ROWS);
+        || (larger.staged && smaller.rows > Assumptions.LARGEST_COPIED_ROWS)
+        // Both are written anyway, and this way the join is local however wrong the estimates are.
+        || (larger.staged
+            && smaller.staged
+            && smaller.table != null
+            && !isSurelySmall(smaller)
+            && smaller.edges.size() == 1);
+  }
+
+  /** A few rows of a huge table are only an estimate. */
+  private static boolean isSurelySmall(Node node) {
+    Long tableRows = node.table == null ? null : node.table.statistics().rows();
+    return tableRows != null
+        && tableRows <= 4 * Assumptions.LARGEST_COPIED_ROWS
+        && node.rows <= Assumptions.LARGEST_COPIED_ROWS;
   }
 
   private void colocate(Edge edge) {
@@ -406,10 +420,8 @@ final class KeyChooser {
     }
     boolean severalJoins =
         node.edges.stream().map(e -> e.own(node).column()).distinct().count() > 1;
-    // A few rows of a huge table are an estimate, and a copy on every node punishes a wrong one.
-    Long tableRows = node.table == null ? null : node.table.statistics().rows();
-    boolean sure = tableRows != null && tableRows <= 20 * Assumptions.LARGEST_COPIED_ROWS;
-    return node.rows <= (sure ? Assumptions.LARGEST_COPIED_ROWS : FEW_ROWS)
+    boolean sized = node.table == null || node.table.statistics().rows() != null;
+    return (isSurelySmall(node) || (sized && node.rows <= FEW_ROWS))
         && !node.preserved
         && (broadcasts > 1 || (broadcasts == 1 && (severalJoins || node.key == null)));
   }

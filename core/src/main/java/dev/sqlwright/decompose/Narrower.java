@@ -149,9 +149,13 @@ final class Narrower {
   private double share(Relation.Scan scan, List<Expr> condition) {
     List<Expr> filters = new ArrayList<>();
     double share = 1;
+    double fewestKeys = Double.POSITIVE_INFINITY;
     for (Expr term : condition) {
       if (term instanceof Expr.KeyIn match) {
         share *= shareMatching(match, scan);
+        fewestKeys =
+            Math.min(
+                fewestKeys, subject.estimates.rows(match.source()) * settled.source(match).share());
       } else if (term instanceof Expr.Subquery subquery && !subquery.operands().isEmpty()) {
         share *= shareMatching(subquery);
       } else if (Narrowing.hasKeyMatch(term)) {
@@ -164,7 +168,14 @@ final class Narrower {
         filters.add(term);
       }
     }
-    return share * subject.estimates.selectivity(scan, filters);
+    double filtered = subject.estimates.selectivity(scan, filters);
+    // Filters on two joined tables tend to pick the same rows, as those on two dates do, so the
+    // keys
+    // that are left are taken to find their matches.
+    double matched = fewestKeys / subject.estimates.rows(scan);
+    return Math.max(
+        share * filtered,
+        Double.isInfinite(matched) ? 0 : Math.min(matched, Math.min(share, filtered)));
   }
 
   private double shareMatching(Expr.Subquery subquery) {

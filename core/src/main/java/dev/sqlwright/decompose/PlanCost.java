@@ -39,6 +39,15 @@ final class PlanCost {
   /** The total without the movement of joins that a declared dependency makes local. */
   Cost without(List<DependentJoin> local) {
     Cost cost = total;
+    for (DependentJoin join : local) {
+      for (Relation.Scan scan :
+          join.split() == null ? List.<Relation.Scan>of() : List.of(join.left(), join.right())) {
+        cost =
+            cost.plus(
+                costs.read(
+                    scan, subject.facts.restrictions().of(scan), subject.pruning.columns(scan)));
+      }
+    }
     for (Movement movement : local.isEmpty() ? List.<Movement>of() : movements()) {
       if (isAmong(movement, local)) {
         cost = cost.plus(costs.move(movement.bytes()).times(-1));

@@ -26,6 +26,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -81,7 +82,7 @@ final class Review {
   void dependency(DependentJoin join) {
     String key = join.key().name();
     Span at = join.equalities().get(0).span();
-    if (join.nullable()) {
+    if (!join.isUsable()) {
       add(
           "dependency-not-used",
           at,
@@ -94,8 +95,12 @@ final class Review {
           at,
           "The equality on "
               + key
-              + " was added, so that both tables can stay where they are. Look for DS_DIST_NONE on this join in EXPLAIN. Safety: "
-              + join.safety());
+              + " was added, so that both tables can stay where they are. Look for DS_DIST_NONE on this join in EXPLAIN."
+              + (join.split() == null
+                  ? ""
+                  : " Rows whose "
+                      + key
+                      + " is NULL are joined after UNION ALL, as before. Declare it NOT NULL to save that second pass."));
     }
   }
 
@@ -119,12 +124,18 @@ final class Review {
               : "The script opens no transaction. Run all of it inside one, or the stages may see different snapshots.");
     }
     if (subject.hasKeys()
+        && !statesKeys(statement)
         && statement.writes().stream().anyMatch(write -> write.kind() == Write.Kind.CREATE_TABLE)) {
       add(
           "keys-from-plan",
           statement.span(),
           "Redshift takes the keys that CREATE TABLE AS omits from the plan, which the stages change. State DISTKEY and SORTKEY if they matter.");
     }
+  }
+
+  private static boolean statesKeys(BoundStatement statement) {
+    String text = statement.span().text().toLowerCase(Locale.ROOT);
+    return text.contains("sortkey") && (text.contains("distkey") || text.contains("diststyle"));
   }
 
   private void age(Table table, String what, Span at) {

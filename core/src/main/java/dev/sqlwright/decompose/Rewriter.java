@@ -91,6 +91,7 @@ final class Rewriter {
       removeUnusedCtes();
     }
     plan.computed().forEach(stage -> selects.put(stage, extract(stage)));
+    joinEdits.forEach(join -> join.addNullHalf(subject, edits, query.span()));
   }
 
   /** A view with nothing to change inside is left as it is, and needs no new rights. */

@@ -36,6 +36,8 @@ import org.jspecify.annotations.Nullable;
 /** The statement being decomposed, and what every step of planning asks about it. */
 final class Subject {
   private static final Set<String> SYSTEM_SCHEMAS = Set.of("pg_catalog", "information_schema");
+  private static final Set<String> SYSTEM_COLUMNS =
+      Set.of("ctid", "oid", "tableoid", "xmin", "xmax", "cmin", "cmax", "insertxid", "deletexid");
   private static final List<String> SYSTEM_PREFIXES =
       List.of("pg_", "stl_", "stv_", "svv_", "svl_", "svcs_", "sys_");
 
@@ -79,7 +81,20 @@ final class Subject {
     findRepeatedReads();
     findNameClashes();
     findUngroupedReads();
+    scans.stream().filter(Subject::readsSystemColumn).forEach(immovable::add);
     aggregations = PreAggregation.find(this);
+  }
+
+  /** They tell where a row is stored, and a copy is stored elsewhere. */
+  private static boolean readsSystemColumn(Relation.Scan scan) {
+    for (Column column : scan.columns()) {
+      String name = column.name().toLowerCase(Locale.ROOT);
+      if ((SYSTEM_COLUMNS.contains(name) || name.startsWith("$"))
+          && scan.table().column(column.name()) == null) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private void findRepeatedReads() {
