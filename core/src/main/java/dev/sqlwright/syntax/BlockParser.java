@@ -142,8 +142,7 @@ final class BlockParser {
     int start = in.start;
     int depth = in.depth - (in.token == Token.OPEN ? 1 : 0);
     try {
-      scripts.script.add(
-          new Statement.Evaluate(grammar.expressions.list(), in.source, start, in.previousEnd));
+      scripts.script.add(variables.evaluation(grammar.expressions.list(), start));
     } catch (SyntaxError error) {
       while (!error.pastLimit && !in.atStatementEnd() && !atGuardedBlock()) {
         in.next();
@@ -306,7 +305,6 @@ final class BlockParser {
   }
 
   private Statement evaluated(boolean present, int start) {
-    List<Expression> value = present ? List.of(grammar.expression()) : List.of();
-    return new Statement.Evaluate(value, in.source, start, in.previousEnd);
+    return variables.evaluation(present ? List.of(grammar.expression()) : List.of(), start);
   }
 }

@@ -68,7 +68,7 @@ final class ExpressionParser {
     if (in.accept(Token.CLOSE)) {
       return List.of(first);
     }
-    if (in.token == Token.AS && in.has(Capability.HIVE_QUERIES)) {
+    if ((in.token == Token.AS || in.token == Token.COMMA) && in.has(Capability.HIVE_QUERIES)) {
       return namedFields(first, firstStart);
     }
     if (first instanceof Expression.Subquery inner && grammar.queries.atContinuation()) {
@@ -83,11 +83,13 @@ final class ExpressionParser {
     return items;
   }
 
-  /** Spark's {@code (a AS x, b AS y)}. */
+  /** Spark's {@code (a AS x, b, c AS y)}. */
   private List<Expression> namedFields(Expression first, int start) {
-    in.next();
     List<Expression> fields = new ArrayList<>();
-    fields.add(new Expression.Named(grammar.names.label(), first, start, in.previousEnd));
+    fields.add(
+        in.accept(Token.AS)
+            ? new Expression.Named(grammar.names.label(), first, start, in.previousEnd)
+            : first);
     while (in.accept(Token.COMMA)) {
       fields.add(grammar.calls.argument());
     }
@@ -224,7 +226,7 @@ final class ExpressionParser {
 
   private Expression is(Expression left, int start) {
     in.next();
-    boolean not = in.accept(Token.NOT);
+    boolean not = in.accept(Token.NOT) || (in.atOperator("!") && in.accept(Token.OPERATOR));
     if (in.accept(Token.NULL)) {
       return operator(not ? "is not null" : "is null", start, List.of(left));
     }

@@ -196,6 +196,7 @@ sealed class Lexer permits Tokens {
       case '$' -> dollar(i);
       case '@' -> placeholderEnd(i) > i ? unusualWord(i) : operator(i);
       case '\\' -> clientCommand(i);
+      case '!' -> isBetweenStatements() ? shellCommand(i) : operator(i);
       default -> otherCharacter(i, c);
     };
   }
@@ -214,9 +215,15 @@ sealed class Lexer permits Tokens {
     if (following == '*') {
       return blockComment(i);
     }
-    return following == '/' && has(Capability.SLASH_COMMENTS)
+    // Some SQL clients take `//` for a comment, and between statements it can be nothing else.
+    return following == '/' && (isBetweenStatements() || has(Capability.SLASH_COMMENTS))
         ? comment(i, lineEnd(i))
         : operator(i);
+  }
+
+  /** While a token is being read, the one before it is still current. */
+  private boolean isBetweenStatements() {
+    return token == Token.SEMICOLON || token == Token.END_OF_INPUT;
   }
 
   private int hash(int i, char following) {
@@ -362,7 +369,8 @@ sealed class Lexer permits Tokens {
     while (c == '{' && (isNamePart(charAt(i)) || charAt(i) == '.')) {
       i++;
     }
-    return i > from + 1 && charAt(i) == '}' ? i + 1 : from;
+    boolean named = i > from + 1 || (c == '{' && !has(Capability.BRACE_OBJECTS));
+    return named && charAt(i) == '}' ? i + 1 : from;
   }
 
   private int quotedName(int open, char quote) {
@@ -526,6 +534,12 @@ sealed class Lexer permits Tokens {
       }
     }
     return invalid(b.length, "this comment is never closed");
+  }
+
+  /** Between statements, {@code !set} and the like speak to SnowSQL or Beeline. */
+  private int shellCommand(int from) {
+    boolean known = has(Capability.STAGES) || has(Capability.HIVE_QUERIES);
+    return known && isLetter(charAt(from + 1)) ? lineEnd(from) : operator(from);
   }
 
   /** A psql command runs to the end of its line; those that send the query also end it. */

@@ -21,10 +21,11 @@ final class Misspellings {
 
   /** Text to append to the message, or nothing. A slip is often taken for an alias at first. */
   static String hint(Tokens in, String expected) {
+    String typed = in.token.isWord() ? in.word.text : "";
     if (expected.equals(StatementParser.A_STATEMENT)) {
-      return hint(in.lower(), STATEMENTS);
+      return hint(typed, STATEMENTS);
     }
-    String here = hint(in.lower(), CLAUSES);
+    String here = hint(typed, CLAUSES);
     int from = in.previousEnd;
     while (in.previousEnd - from <= LONGEST_KEYWORD && Characters.isLetter(in.charAt(from - 1))) {
       from--;
@@ -38,7 +39,10 @@ final class Misspellings {
         || Word.of(typed).token != Token.WORD) {
       return "";
     }
-    return Nearest.name(typed, keywords)
+    return keywords.stream()
+        .filter(keyword -> keyword.regionMatches(true, 0, typed, 0, typed.length()))
+        .findFirst()
+        .or(() -> Nearest.name(typed, keywords))
         .filter(keyword -> !keyword.equalsIgnoreCase(typed))
         .filter(keyword -> keyword.regionMatches(true, 0, typed, 0, 1))
         .filter(keyword -> Math.abs(keyword.length() - typed.length()) <= 1)

@@ -190,10 +190,14 @@ final class NameParser {
     return first && !schema && !unreserved ? identifier("a table name") : part();
   }
 
-  /** The end of {@code my-project-1} or {@code events_*}. */
+  private static boolean isJoiner(char c) {
+    return c == '-' || c == ':';
+  }
+
+  /** The end of {@code my-project-1}, the {@code com:project} after a domain, or {@code events_*}. */
   private int dashedEnd() {
     int end = in.nameEnd(in.start);
-    while (end > in.start && in.charAt(end) == '-' && in.nameEnd(end + 1) > end + 1) {
+    while (end > in.start && isJoiner(in.charAt(end)) && in.nameEnd(end + 1) > end + 1) {
       end = in.nameEnd(end + 1);
     }
     return end > in.start && in.charAt(end) == '*' ? end + 1 : end;

@@ -73,7 +73,7 @@ final class OperandParser {
               ? Trees.column(grammar.names.part())
               : parameter(in.end);
       case WITH -> in.peek() == Token.OPEN ? new SpecialFormParser(grammar, in).with() : other();
-      case LEFT, RIGHT, LIKE -> in.peek() == Token.OPEN ? named() : other();
+      case LEFT, RIGHT, LIKE, IS -> in.peek() == Token.OPEN ? named() : other();
       case STAR ->
           in.text.startsWith("**", in.start)
                   || (in.has(Capability.HIVE_QUERIES) && in.charAt(in.previousEnd - 1) == '(')
@@ -318,6 +318,9 @@ final class OperandParser {
   }
 
   private Expression subscript(Expression base, int start) {
+    if (in.charAt(in.end) == '[') {
+      throw in.error("`[[` is not SQL; remove or fill in the optional clause");
+    }
     in.next();
     List<Expression> operands = new ArrayList<>(2);
     operands.add(base);
@@ -363,8 +366,8 @@ final class OperandParser {
 
   Literal string() {
     int start = in.start;
-    boolean bytes = in.charAt(start) != '\'' && Strings.isBytes(in.text, start);
     String value = grammar.names.string();
+    boolean bytes = in.charAt(start) != '\'' && Strings.isBytes(in.text, start);
     if (in.token == Token.STRING) {
       value = withAdjacentStrings(value);
     }

@@ -29,7 +29,8 @@ final class RoutineParser {
   /** From the routine's name on. Its heading moves no data, so only the body is checked closely. */
   @Nullable Statement routine(boolean procedure, int start) {
     in.accept("if not exists");
-    return define(grammar.names.tableName(), procedure, start);
+    Name name = in.token == Token.IS ? Trees.name(grammar.names.take()) : grammar.names.tableName();
+    return define(name, procedure, start);
   }
 
   private @Nullable Statement define(Name name, boolean procedure, int start) {
@@ -127,7 +128,7 @@ final class RoutineParser {
         grammar.types.type();
       } else if (in.token == Token.OPEN) {
         new UtilityParser(grammar, in).skipParentheses();
-      } else if (in.token == Token.INVALID) {
+      } else if (in.token == Token.INVALID || in.token == Token.CLOSE) {
         throw in.expected("the routine's body");
       } else if (!in.atStatementEnd() && in.token != Token.AS) {
         in.next();

@@ -171,6 +171,7 @@ final class StatementParser {
     boolean worded =
         !in.atStatementEnd()
             && in.peek() != Token.DOT
+            && in.peek() != Token.OPEN
             && in.peek() != Token.SEMICOLON
             && in.peek() != Token.END_OF_INPUT;
     if (worded && in.acceptAny("role", "warehouse", "secondary roles")) {

@@ -21,12 +21,15 @@ final class Tokens extends Lexer {
 
   private boolean noMoreInlineRows;
 
+  int statementStart;
+
   Tokens(Source source, Dialect dialect) {
     super(source, dialect);
   }
 
   /** Starts counting toward the limits on size at the current token. */
   void beginStatement() {
+    statementStart = start;
     tokensLeft = Limits.STATEMENT_TOKENS;
     lastAllowedOffset =
         (int) Math.min(Integer.MAX_VALUE, (long) start + Limits.STATEMENT_CHARACTERS);
@@ -257,12 +260,16 @@ final class Tokens extends Lexer {
     if (token == Token.INVALID) {
       return error(start, Math.min(end, lineEnd(start)), problem);
     }
-    if (token == Token.END_OF_INPUT) {
-      return error(previousEnd, previousEnd, "expected " + what + ", found " + token.describe());
-    }
-    String found = new Span(source, start, end).excerpt(40);
-    String shown = found.startsWith("`") ? found : "`" + found + "`";
-    return error("expected " + what + ", found " + shown + Misspellings.hint(this, what));
+    boolean atEnd = token == Token.END_OF_INPUT;
+    Span span = atEnd ? new Span(source, previousEnd, previousEnd) : new Span(source, start, end);
+    String found = atEnd ? token.describe() : shown(span) + Misspellings.hint(this, what);
+    return new SyntaxError(
+        new Diagnostic(span, "expected " + what + ", found " + found, Advice.on(this, what)), false);
+  }
+
+  private static String shown(Span token) {
+    String text = token.excerpt(40);
+    return text.startsWith("`") ? text : "`" + text + "`";
   }
 
   SyntaxError error(String message) {

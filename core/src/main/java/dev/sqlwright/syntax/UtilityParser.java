@@ -30,8 +30,8 @@ final class UtilityParser {
               + " procedure project projection provider publication recipient replication reservation"
               + " resource rls role routine row rule schema search secret security semantic sequence"
               + " server service session share stage statistics storage stream streamlit subscription"
-              + " system tablespace tag task text transform trigger trusted type unique  user var variable"
-              + " vector volume warehouse all table access");
+              + " system tablespace tag task text transform trigger trusted type unique user var variable"
+              + " vector volume warehouse widget all table");
 
   private static final OptionGrammar TRANSACTION_OPTIONS =
       new OptionGrammar(
@@ -173,9 +173,9 @@ final class UtilityParser {
     return switch (in.token) {
       case INSERT, MERGE -> following == Token.INTO || in.at("insert overwrite");
       case DELETE -> following == Token.FROM;
-      case SELECT -> following != Token.ON && following != Token.COMMA && following != Token.OPEN;
+      case SELECT -> following != Token.ON && following != Token.COMMA && !continuesClause();
       case UPDATE ->
-          OperandParser.startsValue(following) && following != Token.OPEN && !in.at("update of");
+          OperandParser.startsValue(following) && !continuesClause() && !in.at("update of");
       case WITH -> following == Token.WORD && in.peek(2) == Token.AS && in.peek(3) == Token.OPEN;
       case CREATE ->
           following == Token.OR
@@ -185,6 +185,11 @@ final class UtilityParser {
                   && !in.at("create table to"));
       default -> in.at("drop table") || in.at("truncate table") || in.at("alter table");
     };
+  }
+
+  /** {@code GRANT SELECT (a)}, or a policy's {@code FOR SELECT TO x} and {@code FOR UPDATE USING}. */
+  private boolean continuesClause() {
+    return in.peek() == Token.OPEN || in.peek() == Token.USING || in.peekWord().equals("to");
   }
 
   private boolean atCreatedRelation() {

@@ -115,18 +115,21 @@ final class VariableParser {
         && in.peek(2) != Token.OPEN) {
       return parenthesizedStatement();
     }
-    List<Expression> value = List.of(grammar.expression());
-    if (in.token == Token.FROM && in.has(Capability.OPEN_OPERATORS)) {
-      // PL/pgSQL runs `x := a FROM t` as a SELECT.
-      SelectBuilder select = new SelectBuilder();
-      select.items = List.of(Trees.item(value.get(0)));
-      return new Statement.Select(
-          grammar.selects.rest(select, null, true, value.get(0).start()),
-          in.source,
-          start,
-          in.previousEnd);
+    return evaluation(List.of(grammar.expression()), start);
+  }
+
+  /** PL/pgSQL runs each expression as a SELECT, so {@code RETURN a FROM t} is one. */
+  Statement evaluation(List<Expression> values, int start) {
+    if (values.isEmpty() || in.token != Token.FROM || !in.has(Capability.OPEN_OPERATORS)) {
+      return new Statement.Evaluate(values, in.source, start, in.previousEnd);
     }
-    return new Statement.Evaluate(value, in.source, start, in.previousEnd);
+    SelectBuilder select = new SelectBuilder();
+    select.items = values.stream().map(Trees::item).toList();
+    return new Statement.Select(
+        grammar.selects.rest(select, null, true, values.get(0).start()),
+        in.source,
+        start,
+        in.previousEnd);
   }
 
   Statement parenthesizedStatement() {

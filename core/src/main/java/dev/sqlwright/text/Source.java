@@ -1,5 +1,6 @@
 package dev.sqlwright.text;
 
+import java.nio.CharBuffer;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -71,14 +72,16 @@ public final class Source {
   }
 
   /** One line of the file as written, counted from 1, without its line ending. */
-  public String line(int number) {
+  public CharSequence line(int number) {
     Source file = written();
-    int start = file.lineStarts()[number - 1];
-    int end = start;
-    while (end < file.text.length() && !isLineBreak(file.text.charAt(end))) {
-      end++;
+    int[] starts = file.lineStarts();
+    int start = starts[number - 1];
+    int end = number < starts.length ? starts[number] : file.text.length();
+    while (end > start && isLineBreak(file.text.charAt(end - 1))) {
+      end--;
     }
-    return file.text.substring(start, end);
+    // A view, since one line may be a whole file with thousands of errors in it.
+    return CharBuffer.wrap(file.text, start, end);
   }
 
   private int[] lineStarts() {

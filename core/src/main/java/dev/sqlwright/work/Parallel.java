@@ -16,10 +16,13 @@ public final class Parallel {
     if (items.size() == 1) {
       return List.of(work.apply(items.get(0)));
     }
+    int threads = Math.min(items.size(), Runtime.getRuntime().availableProcessors());
+    if (threads == 1) {
+      return DeepStack.call(() -> items.stream().<R>map(work).toList());
+    }
     AtomicReferenceArray<R> results = new AtomicReferenceArray<>(items.size());
     AtomicInteger next = new AtomicInteger();
     List<FutureTask<Boolean>> workers = new ArrayList<>();
-    int threads = Math.min(items.size(), Runtime.getRuntime().availableProcessors());
     for (int i = 0; i < threads; i++) {
       workers.add(
           DeepStack.start(

@@ -104,6 +104,9 @@ public final class TreeInvariants {
       use.outputs().forEach(output -> require(body.contains(output.source()), "stray source"));
     } else if (relation instanceof Relation.SetOperation operation) {
       merged(operation);
+    } else if (relation instanceof Relation.Reshape reshape
+        && reshape.operation().equals("connect by")) {
+      visible.addAll(reshape.columns());
     }
     Trees.expressions(relation).forEach(expr -> expr(expr, visible));
   }

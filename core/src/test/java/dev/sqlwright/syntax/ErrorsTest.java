@@ -1,0 +1,60 @@
+package dev.sqlwright.syntax;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlwright.api.Problem;
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.text.Diagnostic;
+import dev.sqlwright.text.Source;
+import dev.sqlwright.text.Span;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ErrorsTest {
+  static List<String> cases() {
+    return Samples.lines("syntax/errors.txt");
+  }
+
+  @ParameterizedTest
+  @MethodSource("cases")
+  void namesThePlaceAndTheCause(String expected) {
+    String sql = expected.split(" ## ", -1)[0].replace("▸", "");
+    Diagnostic error = parse(sql).errors().get(0);
+    int at = error.span().source().writtenOffset(error.span().start());
+    String found = sql.substring(0, at) + "▸" + sql.substring(at) + " ## " + error.message();
+    assertThat(error.help() == null ? found : found + " ## " + error.help()).isEqualTo(expected);
+  }
+
+  @Test
+  void showsTheLineWithCarets() {
+    Problem problem = Problem.of(parse("SELECT 1;\r\nSELECT a,\r\n  FROM t\r\n").errors().get(0));
+    assertThat(problem.line()).isEqualTo(3);
+    assertThat(problem.column()).isEqualTo(3);
+    assertThat(problem.excerpt()).isEqualTo("3 |   FROM t\n  |   ^^^^");
+  }
+
+  @Test
+  void aBadStatementCostsOnlyItself() {
+    Script script = parse("SELECT 1; SELECT (a FROM ((t; SELECT 2; SELECT ?? ‘; SELECT 3");
+    assertThat(script.statements())
+        .extracting(statement -> statement.span().text())
+        .containsExactly("SELECT 1", "SELECT 2", "SELECT 3");
+    assertThat(script.unparsed())
+        .extracting(Span::text)
+        .containsExactly("SELECT (a FROM ((t", "SELECT ?? ‘");
+  }
+
+  @Test
+  void soDoesOneInsideAProcedure() {
+    Script script =
+        parse("CREATE PROCEDURE p() AS $$ BEGIN DELETE FROM; TRUNCATE t; END $$ LANGUAGE plpgsql");
+    assertThat(script.unparsed()).extracting(Span::text).containsExactly("DELETE FROM");
+    assertThat(script.statements().get(1).span().text()).isEqualTo("TRUNCATE t");
+  }
+
+  private static Script parse(String sql) {
+    return Parser.parse(Source.of("test", sql), Dialect.REDSHIFT);
+  }
+}
