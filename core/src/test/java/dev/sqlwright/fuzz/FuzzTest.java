@@ -1,0 +1,43 @@
+package dev.sqlwright.fuzz;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
+
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.syntax.Samples;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class FuzzTest {
+  static List<String> findings() {
+    return Samples.lines("fuzz/findings.sql");
+  }
+
+  @ParameterizedTest
+  @MethodSource("findings")
+  void whatFuzzingFoundStaysFixed(String sql) {
+    assertThatNoException().isThrownBy(() -> TextFuzzer.fuzzerTestOneInput(sql.getBytes(UTF_8)));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void everyAnalysisTakesTheWholeGrammar(Dialect dialect) {
+    assertThat(Samples.of(dialect)).allMatch(sql -> Subject.exercise(sql, dialect));
+  }
+
+  @Test
+  void generatedQueriesAreUnderstood() {
+    Random random = new Random(1);
+    for (int i = 0; i < 100; i++) {
+      byte[] choices = new byte[40];
+      random.nextBytes(choices);
+      String sql = QueryFuzzer.query(choices);
+      assertThat(Subject.exercise(sql, Dialect.REDSHIFT)).as(sql).isTrue();
+    }
+  }
+}
