@@ -60,7 +60,8 @@ final class Suppressions {
       List<String> rules = rulesIn(comment.text());
       if (!rules.isEmpty()) {
         Position at = comment.position();
-        boolean alone = source.line(at.line()).chars().limit(at.column() - 1).allMatch(Character::isWhitespace);
+        boolean alone =
+            source.line(at.line()).chars().limit(at.column() - 1).allMatch(Character::isWhitespace);
         int line = alone ? source.position(nextCode).line() : at.line();
         byLine.computeIfAbsent(line, key -> new HashSet<>()).addAll(rules);
       }

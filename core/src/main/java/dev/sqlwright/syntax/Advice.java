@@ -12,7 +12,9 @@ final class Advice {
   /** For an error at the current token, where {@code expected} should have stood. */
   static @Nullable String on(Tokens in, String expected) {
     boolean wantsName =
-        expected.endsWith("name") || expected.equals("an expression") || expected.equals("a column");
+        expected.endsWith("name")
+            || expected.equals("an expression")
+            || expected.equals("a column");
     if (in.charAt(in.previousEnd - 1) == ',' && endsList(in.token)) {
       return "remove the comma before it";
     }

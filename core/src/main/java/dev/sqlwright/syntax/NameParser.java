@@ -194,7 +194,9 @@ final class NameParser {
     return c == '-' || c == ':';
   }
 
-  /** The end of {@code my-project-1}, the {@code com:project} after a domain, or {@code events_*}. */
+  /**
+   * The end of {@code my-project-1}, the {@code com:project} after a domain, or {@code events_*}.
+   */
   private int dashedEnd() {
     int end = in.nameEnd(in.start);
     while (end > in.start && isJoiner(in.charAt(end)) && in.nameEnd(end + 1) > end + 1) {

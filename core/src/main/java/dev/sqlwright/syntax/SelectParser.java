@@ -221,7 +221,17 @@ final class SelectParser {
 
   private boolean atEndAfterComma() {
     return switch (in.token) {
-      case FROM, CLOSE, SEMICOLON, END_OF_INPUT, PIPE, UNION, INTERSECT, EXCEPT, GROUP, WHERE, ORDER ->
+      case FROM,
+          CLOSE,
+          SEMICOLON,
+          END_OF_INPUT,
+          PIPE,
+          UNION,
+          INTERSECT,
+          EXCEPT,
+          GROUP,
+          WHERE,
+          ORDER ->
           in.has(Capability.TRAILING_COMMAS);
       default -> false;
     };

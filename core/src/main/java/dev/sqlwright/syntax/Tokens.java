@@ -264,7 +264,8 @@ final class Tokens extends Lexer {
     Span span = atEnd ? new Span(source, previousEnd, previousEnd) : new Span(source, start, end);
     String found = atEnd ? token.describe() : shown(span) + Misspellings.hint(this, what);
     return new SyntaxError(
-        new Diagnostic(span, "expected " + what + ", found " + found, Advice.on(this, what)), false);
+        new Diagnostic(span, "expected " + what + ", found " + found, Advice.on(this, what)),
+        false);
   }
 
   private static String shown(Span token) {

@@ -187,7 +187,9 @@ final class UtilityParser {
     };
   }
 
-  /** {@code GRANT SELECT (a)}, or a policy's {@code FOR SELECT TO x} and {@code FOR UPDATE USING}. */
+  /**
+   * {@code GRANT SELECT (a)}, or a policy's {@code FOR SELECT TO x} and {@code FOR UPDATE USING}.
+   */
   private boolean continuesClause() {
     return in.peek() == Token.OPEN || in.peek() == Token.USING || in.peekWord().equals("to");
   }

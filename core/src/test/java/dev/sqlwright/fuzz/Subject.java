@@ -11,10 +11,10 @@ import dev.sqlwright.catalog.SearchPath;
 import dev.sqlwright.config.Partition;
 import dev.sqlwright.config.Settings;
 import dev.sqlwright.dialect.Dialect;
-import java.util.List;
 import dev.sqlwright.syntax.Parser;
 import dev.sqlwright.syntax.SyntaxInvariants;
 import dev.sqlwright.text.Source;
+import java.util.List;
 
 /** Takes any text through every layer, and throws if one of them breaks a promise. */
 final class Subject {
@@ -47,7 +47,9 @@ final class Subject {
 
   private static final Settings SETTINGS =
       Settings.DEFAULT.withPartitions(
-          List.of(Partition.of("t", "d").withMaxDays(31), Partition.of("u", "s").withPattern("YYYY-MM")));
+          List.of(
+              Partition.of("t", "d").withMaxDays(31),
+              Partition.of("u", "s").withPattern("YYYY-MM")));
 
   private Subject() {}
 

@@ -75,7 +75,8 @@ class ShapeTest {
 
   @Test
   void offsetsCountCharactersAfterAnyThatAreNotLatin() {
-    String sql = "SELECT '😀' AS 名前;\u00A0\uFEFFSELECT é -- 注\r\n; /* a /* b */ c */ SELECT \"x;y\"";
+    String sql =
+        "SELECT '😀' AS 名前;\u00A0\uFEFFSELECT é -- 注\r\n; /* a /* b */ c */ SELECT \"x;y\"";
     Source source = Source.of("test", sql);
     assertThat(Parser.parse(source, Dialect.REDSHIFT).statements())
         .extracting(statement -> statement.span().text())

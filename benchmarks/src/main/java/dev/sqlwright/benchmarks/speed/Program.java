@@ -1,0 +1,48 @@
+package dev.sqlwright.benchmarks.speed;
+
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** A command line, timed from the start of its process to the exit. */
+record Program(Path folder, List<String> words) {
+  Program in(String subfolder, String... arguments) {
+    List<String> all = new ArrayList<>(words);
+    all.addAll(List.of(arguments));
+    return new Program(folder.resolve(subfolder), all);
+  }
+
+  double seconds() throws IOException, InterruptedException {
+    ProcessBuilder process =
+        new ProcessBuilder(words)
+            .directory(folder.toFile())
+            .redirectOutput(Redirect.DISCARD)
+            .redirectError(Redirect.INHERIT);
+    long start = System.nanoTime();
+    int exit = process.start().waitFor();
+    long end = System.nanoTime();
+    if (exit != 0) {
+      throw new IllegalStateException(words + " exited with " + exit);
+    }
+    return (end - start) / 1e9;
+  }
+
+  /** The median of each program. They take turns, so that a busy moment hits them alike. */
+  static double[] medians(int runs, Program... programs) throws IOException, InterruptedException {
+    double[][] seconds = new double[programs.length][runs];
+    for (int run = 0; run < runs; run++) {
+      for (int i = 0; i < programs.length; i++) {
+        seconds[i][run] = programs[i].seconds();
+      }
+    }
+    double[] medians = new double[programs.length];
+    for (int i = 0; i < programs.length; i++) {
+      Arrays.sort(seconds[i]);
+      medians[i] = seconds[i][runs / 2];
+    }
+    return medians;
+  }
+}
