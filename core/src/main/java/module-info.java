@@ -10,6 +10,7 @@ module dev.sqlwright {
   exports dev.sqlwright.api.catalog;
   exports dev.sqlwright.api.decompose;
   exports dev.sqlwright.api.explain;
+  exports dev.sqlwright.api.history;
   exports dev.sqlwright.api.joins;
   exports dev.sqlwright.api.lineage;
   exports dev.sqlwright.api.lint;

@@ -10,6 +10,7 @@ import dev.sqlwright.cli.frame.Command;
 import dev.sqlwright.cli.guard.CostCommand;
 import dev.sqlwright.cli.guard.LintCommand;
 import dev.sqlwright.cli.guard.PartitionsCommand;
+import dev.sqlwright.cli.history.HistoryCommand;
 import dev.sqlwright.cli.joins.JoinsCommand;
 import dev.sqlwright.cli.lineage.ImpactCommand;
 import dev.sqlwright.cli.lineage.LineageCommand;
@@ -63,7 +64,7 @@ final class Commands {
       case "partitions" -> new PartitionsCommand();
       case "cost" -> new CostCommand();
 
-      // history
+      case "history" -> new HistoryCommand();
       case "catalog build" -> new BuildCommand();
       case "catalog show" -> new ShowCommand();
       case "catalog sql" -> new SqlCommand();

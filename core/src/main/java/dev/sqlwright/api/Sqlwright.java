@@ -5,6 +5,9 @@ import dev.sqlwright.api.decompose.DecomposeOptions;
 import dev.sqlwright.api.decompose.Decomposition;
 import dev.sqlwright.api.explain.ExplainOptions;
 import dev.sqlwright.api.explain.Explanation;
+import dev.sqlwright.api.history.HistoryOptions;
+import dev.sqlwright.api.history.HistoryResult;
+import dev.sqlwright.api.history.QueryLog;
 import dev.sqlwright.api.joins.JoinReport;
 import dev.sqlwright.api.lineage.ImpactResult;
 import dev.sqlwright.api.lineage.LineageOptions;
@@ -24,6 +27,7 @@ import dev.sqlwright.dialect.Dialect;
 import dev.sqlwright.explain.Explainer;
 import dev.sqlwright.facts.PartitionedTables;
 import dev.sqlwright.facts.ScriptFacts;
+import dev.sqlwright.history.History;
 import dev.sqlwright.joins.JoinAdvisor;
 import dev.sqlwright.lineage.Lineage;
 import dev.sqlwright.lint.Linter;
@@ -203,6 +207,16 @@ public final class Sqlwright {
 
   private ScriptFacts statementsOf(Input input) {
     return new ScriptFacts(input.source(), dialectOf(input), partitioned.addTo(catalog));
+  }
+
+  /** What really read and wrote each table, by one log of queries. */
+  public HistoryResult history(QueryLog log) {
+    return history(List.of(log), HistoryOptions.DEFAULT);
+  }
+
+  /** The same for several logs, in which a query that more than one holds counts once. */
+  public HistoryResult history(List<? extends QueryLog> logs, HistoryOptions options) {
+    return DeepStack.call(() -> History.mine(logs, options, dialect, catalog));
   }
 
   /** The dialect that {@code input} is read in. */

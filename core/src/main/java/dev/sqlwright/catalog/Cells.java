@@ -5,7 +5,6 @@ import dev.sqlwright.catalog.rows.Numbers.Range;
 import dev.sqlwright.catalog.rows.Row;
 import dev.sqlwright.text.Source;
 import dev.sqlwright.text.Span;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the numbers and flags in one file's rows. A bad value is reported and left unknown. */
@@ -76,7 +75,7 @@ final class Cells {
   @Nullable Boolean flag(Row row, String... fields) {
     for (String field : fields) {
       String text = row.value(field);
-      Boolean value = text == null ? null : truth(text);
+      Boolean value = text == null ? null : Row.truth(text);
       if (value != null) {
         return value;
       } else if (text != null) {
@@ -91,14 +90,6 @@ final class Cells {
     Boolean value = flag(row, field);
     boolean unreadable = value == null && row.value(field) != null;
     return unreadable ? Boolean.TRUE : value;
-  }
-
-  static @Nullable Boolean truth(String text) {
-    return switch (text.toLowerCase(Locale.ROOT)) {
-      case "t", "true", "1", "1.0", "1.0e0", "yes", "y", "on" -> Boolean.TRUE;
-      case "f", "false", "0", "0.0", "0.0e0", "no", "n", "off" -> Boolean.FALSE;
-      default -> null;
-    };
   }
 
   void report(Row row, String field, String complaint) {

@@ -110,7 +110,7 @@ final class ColumnRows {
   /** A position in a key; a plain "true" means the next one. */
   private int keyPosition(Row row, String field, int keysSoFar) {
     String text = row.value(field);
-    Boolean flag = (text == null || !Character.isLetter(text.charAt(0))) ? null : Cells.truth(text);
+    Boolean flag = (text == null || !Character.isLetter(text.charAt(0))) ? null : Row.truth(text);
     if (flag != null) {
       return flag ? keysSoFar + 1 : 0;
     }

@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a row shaped like SVV_TABLE_INFO. */
@@ -48,6 +50,7 @@ final class TableRows {
 
   private static Statistics statistics(Row row, Cells cells) {
     Double rows = cells.amount(row, Range.COUNT, "tbl_rows", "rows");
+    rows = rows == null ? externalRows(row) : rows;
     Double unsorted = cells.amount(row, Range.PERCENTAGE, "unsorted");
     Double sorted = cells.amount(row, Range.PERCENTAGE, "percent_sorted", "pct_sorted");
     if (unsorted == null && sorted != null) {
@@ -60,6 +63,16 @@ final class TableRows {
         unsorted,
         cells.amount(row, Range.ANY, "skew_rows"),
         cells.amount(row, Range.ANY, "skew_sortkey1"));
+  }
+
+  /** SVV_EXTERNAL_TABLES keeps the row count among the table's properties. */
+  private static @Nullable Double externalRows(Row row) {
+    String parameters = row.text("parameters");
+    Matcher count =
+        parameters == null
+            ? null
+            : Pattern.compile("\"numRows\"\\s*:\\s*\"?(\\d+)").matcher(parameters);
+    return count != null && count.find() ? Double.valueOf(count.group(1)) : null;
   }
 
   private static void readDistribution(TableDraft draft, Row row, Cells cells) {

@@ -6,6 +6,7 @@ import dev.sqlwright.api.Problem;
 import dev.sqlwright.text.Source;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -67,12 +68,27 @@ public final class TextFiles {
 
   /** Replaces {@code file} in one step: after a failure or Ctrl-C the old content is intact. */
   public static void write(Path file, String name, String text) {
+    write(
+        file,
+        name,
+        out -> {
+          out.write(text.getBytes(UTF_8));
+          return text;
+        });
+  }
+
+  /** Fills a file, and returns whatever it learns on the way. */
+  public interface Content<T> {
+    T writeTo(OutputStream out) throws IOException;
+  }
+
+  /** The same for content that is too large to hold. */
+  public static <T> T write(Path file, String name, Content<T> content) {
     try {
       boolean exists = Files.exists(file);
       if (exists && !Files.isRegularFile(file)) {
         // A pipe or a device is written to, never replaced.
-        Files.write(file, text.getBytes(UTF_8));
-        return;
+        return fill(file, content);
       }
       Path target = exists ? file.toRealPath() : file;
       Path draft =
@@ -80,16 +96,23 @@ public final class TextFiles {
               "." + target.getFileName() + "." + ProcessHandle.current().pid() + ".tmp");
       draft.toFile().deleteOnExit();
       try {
-        Files.write(draft, text.getBytes(UTF_8));
+        T result = fill(draft, content);
         if (exists && Files.getFileAttributeView(target, PosixFileAttributeView.class) != null) {
           Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
         }
         Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+        return result;
       } finally {
         Files.deleteIfExists(draft);
       }
     } catch (IOException e) {
       throw new Failure(Problem.at(name, 0, "cannot be written: " + reason(e)));
+    }
+  }
+
+  private static <T> T fill(Path file, Content<T> content) throws IOException {
+    try (OutputStream out = Files.newOutputStream(file)) {
+      return content.writeTo(out);
     }
   }
 

@@ -4,6 +4,7 @@ import dev.sqlwright.api.Result;
 import dev.sqlwright.api.assess.Assessment;
 import dev.sqlwright.api.decompose.Decomposition;
 import dev.sqlwright.api.explain.Explanation;
+import dev.sqlwright.api.history.HistoryResult;
 import dev.sqlwright.api.joins.JoinReport;
 import dev.sqlwright.api.lineage.ImpactResult;
 import dev.sqlwright.api.lineage.LineageResult;
@@ -55,6 +56,18 @@ final class Tools {
               ImpactResult.class,
               List.of("--table-from-file-name"),
               "List what depends on a table or a column, directly and downstream."),
+          new Entry(
+              "history",
+              HistoryResult.class,
+              List.of(
+                  "--since",
+                  "--table",
+                  "--user",
+                  "--limit",
+                  "--include-system",
+                  "--unused",
+                  "--columns"),
+              "Say what really read and wrote each table, from logs of the queries that ran: JSON Lines or CSV of query, user, starttime and sql, or Redshift audit logs. Pass the log's files as paths, or its text as sql."),
           new Entry(
               "lint",
               LintResult.class,

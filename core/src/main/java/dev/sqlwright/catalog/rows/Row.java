@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,6 +80,21 @@ public record Row(int line, Map<String, String> fields) {
       }
     }
     return null;
+  }
+
+  /** Whether the field is there, and spells true. */
+  public boolean isTrue(String name) {
+    String text = text(name);
+    return text != null && Objects.requireNonNullElse(truth(text), false);
+  }
+
+  /** The flag that {@code text} spells; null when it spells none. */
+  public static @Nullable Boolean truth(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "t", "true", "1", "1.0", "1.0e0", "yes", "y", "on" -> Boolean.TRUE;
+      case "f", "false", "0", "0.0", "0.0e0", "no", "n", "off" -> Boolean.FALSE;
+      default -> null;
+    };
   }
 
   private static boolean meansNull(String text) {

@@ -20,15 +20,11 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Turns the system views of one database into tables. */
 final class DatabaseReader {
   /** Redshift plans a long IN list slowly. */
   private static final int NAMES_IN_A_QUERY = 500;
-
-  private static final Pattern ROW_COUNT = Pattern.compile("\"numRows\"\\s*:\\s*\"?(\\d+)");
 
   private final MetadataSource source;
   private final String database;
@@ -214,8 +210,7 @@ final class DatabaseReader {
                   "table", field(row, NameFields.TABLE, "relname"),
                   "has_policy", "true"));
     } else if (view == SystemView.EXTERNAL_TABLES) {
-      Matcher count = ROW_COUNT.matcher(fields.getOrDefault("parameters", ""));
-      fields.put("tbl_rows", count.find() ? count.group(1) : "");
+
       fields.put("is_external", "true");
     }
     fields.put("database", database);

@@ -1,0 +1,206 @@
+package dev.sqlwright.cli.history;
+
+import dev.sqlwright.api.Problem;
+import dev.sqlwright.api.Sqlwright;
+import dev.sqlwright.api.history.HistoryOptions;
+import dev.sqlwright.api.history.HistoryResult;
+import dev.sqlwright.api.history.QueryLog;
+import dev.sqlwright.cli.frame.Arguments;
+import dev.sqlwright.cli.frame.Clusters;
+import dev.sqlwright.cli.frame.Command;
+import dev.sqlwright.cli.frame.Exit;
+import dev.sqlwright.cli.frame.Format;
+import dev.sqlwright.cli.frame.Invocation;
+import dev.sqlwright.cli.frame.Option;
+import dev.sqlwright.cli.frame.Usage;
+import dev.sqlwright.cli.graph.Mermaid;
+import dev.sqlwright.cli.io.Failure;
+import dev.sqlwright.cli.io.Style;
+import dev.sqlwright.cli.openlineage.DatasetNames;
+import dev.sqlwright.history.log.Times;
+import dev.sqlwright.warehouse.catalog.WarehouseTables;
+import dev.sqlwright.warehouse.history.ClusterLog;
+import dev.sqlwright.warehouse.jdbc.Cluster;
+import dev.sqlwright.warehouse.jdbc.Session;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** {@code sqlwright history}. */
+public final class HistoryCommand implements Command {
+  private static final Option URL =
+      Option.value(
+          "--url",
+          "JDBC-URL",
+          "The cluster to read history from. The password comes from PGPASSWORD or a prompt.");
+  private static final Option SOURCE =
+      Option.value("--source", "sys|stl", "With --url, the system views to read (default: sys).");
+  private static final Option SAVE =
+      Option.value(
+          "--save",
+          "FILE",
+          "Add the queries to this JSON Lines file, gzipped if its name ends in .gz.");
+  private static final Option SINCE =
+      Option.value(
+          "--since",
+          "WHEN",
+          "Only queries from then on: an age such as 7d, 12h or 2w, or a date or time in UTC.");
+  private static final Option TABLE =
+      Option.value(
+          "--table",
+          "TABLE",
+          "Only what reads and writes this table, and who reads which of its columns.");
+  private static final Option USER =
+      Option.value("--user", "NAME", "Only the queries of this user.");
+  private static final Option LIMIT =
+      Option.value(
+          "--limit",
+          "N",
+          "Only the latest N queries (default: "
+              + ClusterLog.DEFAULT_LIMIT
+              + " from a cluster, all from files).");
+  private static final Option INCLUDE_SYSTEM =
+      Option.flag("--include-system", "Show system tables too.");
+  private static final Option UNUSED =
+      Option.flag("--unused", "List the catalog's tables that nobody read in the window.");
+  private static final Option COLUMNS =
+      Option.flag("--columns", "Also trace where each written column comes from.");
+  private static final Option FORMAT =
+      Option.value(
+              "--format", "text|json|mermaid|html|openlineage", "What to print (default: text).")
+          .alias("--output");
+
+  private static final Pattern AGE =
+      Pattern.compile("(?i)(\\d{1,5}) ?(m|min|minutes?|h|hours?|d|days?|w|weeks?)");
+
+  @Override
+  public Usage usage() {
+    return Usage.of(
+            "Show what really reads and writes each table, from the queries that ran. A LOG is a file or a folder of JSON Lines, CSV or audit logs, gzipped or not, or - for standard input.",
+            "sqlwright history examples/history/queries.jsonl --table mart.revenue",
+            "sqlwright history --url 'jdbc:redshift://HOST:5439/dev?user=ann' --since 7d --save history.jsonl.gz")
+        .withOperands("[LOG...]")
+        .withFormats(Format.MERMAID, Format.HTML, Format.OPENLINEAGE)
+        .withOptions(
+            URL,
+            SOURCE,
+            SAVE,
+            SINCE,
+            TABLE,
+            USER,
+            LIMIT,
+            INCLUDE_SYSTEM,
+            UNUSED,
+            COLUMNS,
+            FORMAT,
+            DatasetNames.NAMESPACE);
+  }
+
+  @Override
+  public Exit run(Invocation call) {
+    HistoryOptions options = options(call);
+    Arguments arguments = call.arguments();
+    String url = arguments.value(URL);
+    ClusterLog.Views views = arguments.choice(SOURCE, ClusterLog.Views.values());
+    if (url == null && views != null) {
+      throw new Failure("--source needs --url");
+    }
+    Sqlwright sqlwright = call.sqlwright();
+    List<QueryLog> logs = new ArrayList<>(LogOperands.of(call, url != null));
+    if (url != null) {
+      Cluster cluster = Clusters.at(url, call.environment());
+      logs.add(
+          new ClusterLog(
+              call.closeAtEnd(Session.open(cluster, null)),
+              Objects.requireNonNullElse(views, ClusterLog.Views.SYS)));
+      if (options.unused() && call.catalog().isEmpty()) {
+        sqlwright =
+            sqlwright.toBuilder()
+                .catalog(WarehouseTables.catalogOf(call.closeAtEnd(cluster.connect())))
+                .build();
+      }
+    } else if (options.unused() && call.catalog().isEmpty()) {
+      throw new Failure("--unused needs a catalog", "name one with --catalog FILE");
+    }
+    String save = arguments.value(SAVE);
+    HistoryResult result =
+        save == null
+            ? sqlwright.history(logs, options)
+            : Archive.saving(save, call, logs, sqlwright, options);
+    call.report(result, () -> render(result, options, call));
+    for (String warning : result.warnings()) {
+      call.err().text(Style.YELLOW, "warning: ").line(warning);
+    }
+    // Every real log has queries that do not parse. Only a log that cannot be read is a failure.
+    boolean unreadable =
+        result.errors().stream()
+            .anyMatch(error -> error.line() == 0 && !isFromCluster(error, logs));
+    return unreadable || !call.problems().isEmpty() ? Exit.BAD_INPUT : Exit.DONE;
+  }
+
+  private static boolean isFromCluster(Problem error, List<QueryLog> logs) {
+    return logs.stream()
+        .anyMatch(log -> log instanceof ClusterLog && log.name().equals(error.file()));
+  }
+
+  private static HistoryOptions options(Invocation call) {
+    Arguments arguments = call.arguments();
+    String since = arguments.value(SINCE);
+    long limit = arguments.count(LIMIT, 1);
+    if (limit < 1) {
+      throw new Failure("--limit must be at least 1");
+    }
+    return new HistoryOptions(
+        since == null ? null : since(since.strip()),
+        arguments.value(TABLE),
+        arguments.value(USER),
+        arguments.has(LIMIT) ? Integer.valueOf((int) Math.min(limit, Integer.MAX_VALUE)) : null,
+        arguments.has(INCLUDE_SYSTEM),
+        arguments.has(UNUSED),
+        arguments.has(COLUMNS) || call.format() == Format.OPENLINEAGE);
+  }
+
+  private static Instant since(String text) {
+    Matcher age = AGE.matcher(text);
+    if (age.matches()) {
+      Duration unit =
+          switch (Character.toLowerCase(age.group(2).charAt(0))) {
+            case 'm' -> Duration.ofMinutes(1);
+            case 'h' -> Duration.ofHours(1);
+            case 'd' -> Duration.ofDays(1);
+            default -> Duration.ofDays(7);
+          };
+      return Instant.now().minus(unit.multipliedBy(Long.parseLong(age.group(1))));
+    }
+    try {
+      return Times.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new Failure(
+          "--since '" + text + "' " + e.getMessage(),
+          "it also takes an age, such as 7d, 12h or 2w");
+    }
+  }
+
+  private static void render(HistoryResult result, HistoryOptions options, Invocation call) {
+    switch (call.format()) {
+      case MERMAID -> {
+        Mermaid diagram = Mermaid.of(HistoryGraph.of(result));
+        call.out().document(diagram.text());
+        if (diagram.warning() != null) {
+          call.note(diagram.warning());
+        }
+      }
+      case HTML -> HistoryGraph.page(result).print(call, result.errors());
+      case OPENLINEAGE -> HistoryEvents.print(result, call);
+      default -> HistoryText.print(result, options, call.out());
+    }
+    if (call.format() == Format.MERMAID || call.format() == Format.OPENLINEAGE) {
+      call.out().flush();
+      HistoryText.footer(result.summary()).forEach(call.err()::line);
+    }
+  }
+}

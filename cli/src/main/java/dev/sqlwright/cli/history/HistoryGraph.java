@@ -1,0 +1,120 @@
+package dev.sqlwright.cli.history;
+
+import dev.sqlwright.api.explain.Language;
+import dev.sqlwright.api.history.HistoryResult;
+import dev.sqlwright.api.history.HistoryResult.Edge;
+import dev.sqlwright.cli.graph.Graph;
+import dev.sqlwright.cli.graph.Node;
+import dev.sqlwright.cli.viewer.Label;
+import dev.sqlwright.cli.viewer.Page;
+import dev.sqlwright.explain.CodeSpans;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Turns history into the graph that diagrams draw. */
+final class HistoryGraph {
+  private final Graph graph = new Graph();
+  private final Set<String> read = new HashSet<>();
+  private final Set<String> written = new HashSet<>();
+  private final Set<String> views = new HashSet<>();
+  private final Map<Node, List<String>> readers = new LinkedHashMap<>();
+  private final Map<Node, List<String>> writers = new LinkedHashMap<>();
+
+  private HistoryGraph(HistoryResult history) {
+    for (Edge edge : history.edges()) {
+      read.add(edge.from());
+      if (edge.to() != null) {
+        written.add(edge.to());
+      }
+    }
+    history.views().forEach(view -> views.add(view.view()));
+    history.views().forEach(view -> read.addAll(view.reads()));
+  }
+
+  static Graph of(HistoryResult history) {
+    HistoryGraph drawing = new HistoryGraph(history);
+    history.edges().forEach(drawing::add);
+    drawing.addDetails(history);
+    return drawing.graph;
+  }
+
+  static Page page(HistoryResult history) {
+    List<Node.Detail> overview =
+        List.of(
+            new Node.Detail("Summary", HistoryText.footer(history.summary())),
+            new Node.Detail("Warnings", history.warnings()),
+            new Node.Detail(
+                "Nobody read",
+                history.unused().stream().map(table -> CodeSpans.of(table.table())).toList()));
+    return Page.of(Label.HISTORY.in(Language.ENGLISH), Language.ENGLISH, of(history), overview);
+  }
+
+  private void add(Edge edge) {
+    Node from = table(edge.from());
+    Node to =
+        edge.to() == null
+            ? graph.node("\nad-hoc", HistoryText.AD_HOC, Node.Kind.RESULT)
+            : table(edge.to());
+    String tools = edge.tools().isEmpty() ? "" : " (" + String.join(", ", edge.tools()) + ")";
+    graph.edge(from, to, HistoryText.queries(edge.queries()) + tools);
+    String activity = activity(edge.queries(), edge.userNames(), edge.lastSeen()) + tools;
+    note(readers, from, CodeSpans.of(to.name()) + activity);
+    note(writers, to, CodeSpans.of(from.name()) + activity);
+  }
+
+  private void addDetails(HistoryResult history) {
+    for (HistoryResult.ViewSources view : history.views()) {
+      view.reads().forEach(source -> graph.edge(table(source), table(view.view()), "view"));
+    }
+    for (HistoryResult.DirectWrite write : history.writes()) {
+      note(
+          writers,
+          table(write.table()),
+          write.statement() + activity(write.queries(), write.userNames(), write.lastSeen()));
+    }
+    for (HistoryResult.ColumnRead column : history.columns()) {
+      table(column.table())
+          .column(
+              column.column() + (column.certain() ? "" : " ?"),
+              HistoryText.queries(column.queries())
+                  + " by "
+                  + HistoryText.names(column.userNames()));
+    }
+    for (HistoryResult.ColumnEdge edge : history.columnEdges()) {
+      graph.columnEdge(
+          table(edge.from().table()),
+          edge.from().column(),
+          table(edge.to().table()),
+          edge.to().column());
+    }
+    writers.forEach(
+        (node, lines) ->
+            node.detail(node.kind() == Node.Kind.RESULT ? "Reads" : "Written from", lines));
+    readers.forEach((node, lines) -> node.detail("Read into", lines));
+  }
+
+  private Node table(String name) {
+    Node.Kind kind =
+        !written.contains(name)
+            ? Node.Kind.SOURCE
+            : read.contains(name) ? Node.Kind.INTERMEDIATE : Node.Kind.TERMINAL;
+    return graph.node(name, views.contains(name) ? Node.Kind.STEP : kind);
+  }
+
+  private static String activity(int queries, List<String> users, @Nullable Instant lastSeen) {
+    return ": "
+        + HistoryText.queries(queries)
+        + (users.isEmpty() ? "" : " by " + CodeSpans.of(HistoryText.names(users)))
+        + (lastSeen == null ? "" : ", last " + HistoryText.time(lastSeen));
+  }
+
+  private static void note(Map<Node, List<String>> details, Node node, String line) {
+    details.computeIfAbsent(node, none -> new ArrayList<>()).add(line);
+  }
+}

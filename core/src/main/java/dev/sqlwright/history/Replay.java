@@ -1,0 +1,218 @@
+package dev.sqlwright.history;
+
+import dev.sqlwright.api.lineage.ColumnLineage.Derivation;
+import dev.sqlwright.catalog.TableName;
+import dev.sqlwright.history.Sessions.Session;
+import dev.sqlwright.history.Sessions.TempTable;
+import dev.sqlwright.history.Trace.Kind;
+import dev.sqlwright.history.Trace.Step;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Plays the queries in order, following temp tables and renames. */
+final class Replay {
+  /** One step's rows, from real tables to a real table or, with none, to whoever asked. */
+  record Movement(Event event, Step step, List<Life> from, @Nullable Life to) {}
+
+  record SourceColumn(Life table, String column, Derivation derivation) {}
+
+  record ColumnMovement(SourceColumn from, Life to, String column) {}
+
+  record ColumnReading(Event event, Life table, Trace.ColumnUse use) {}
+
+  private static final String STAR = "*";
+
+  final List<Movement> movements = new ArrayList<>();
+  final List<ColumnMovement> columnMovements = new ArrayList<>();
+  final List<ColumnReading> columnReadings = new ArrayList<>();
+
+  private final RealTables tables;
+  private final Map<RealTable, Life> lives = new HashMap<>();
+
+  // Rows that went into a temp table and no further were still read.
+  private final Sessions sessions = new Sessions(temp -> movements.addAll(temp.unclaimed));
+
+  Replay(RealTables tables, List<Event> events) {
+    this.tables = tables;
+    for (Event event : events) {
+      Session session = sessions.of(event);
+      for (Trace.ColumnUse use : event.trace().columns()) {
+        if (!isTemporary(use.table(), session)) {
+          columnReadings.add(new ColumnReading(event, life(use.table(), event, session), use));
+        }
+      }
+      for (Step step : event.trace().steps()) {
+        play(step, event, session);
+      }
+      sessions.release(event, session);
+    }
+    sessions.endAll();
+  }
+
+  private void play(Step step, Event event, Session session) {
+    TableName target = step.target();
+    if (step.kind() == Kind.SEARCH_PATH) {
+      // One connection's setting says nothing about the user's others.
+      session.path =
+          event.session() == 0 ? List.of() : step.reads().stream().map(TableName::table).toList();
+    } else if (target == null) {
+      movements.add(new Movement(event, step, sources(step, event, session), null));
+    } else if (step.kind() == Kind.RENAME) {
+      rename(step, target, event, session);
+    } else if (step.kind() == Kind.DROP) {
+      drop(target, event, session);
+    } else {
+      write(step, target, event, session);
+    }
+  }
+
+  private void write(Step step, TableName target, Event event, Session session) {
+    List<Life> sources = sources(step, event, session);
+    Map<String, Set<SourceColumn>> columns = columns(step, event, session);
+    boolean creates = step.kind() == Kind.CREATE || step.kind() == Kind.CREATE_VIEW;
+    if (step.temporary()
+        || (creates ? Sessions.isAlwaysTemporary(target) : isTemporary(target, session))) {
+      TempTable known =
+          creates || step.kind() == Kind.TRUNCATE ? null : sessions.temp(session, target);
+      TempTable temp = known == null ? sessions.create(session, target) : known;
+      temp.sources.addAll(sources);
+      temp.unclaimed.add(new Movement(event, step, sources, null));
+      columns.forEach(
+          (name, from) ->
+              temp.columns.computeIfAbsent(name, none -> new LinkedHashSet<>()).addAll(from));
+      return;
+    }
+    Life life =
+        creates ? begin(table(target, event, session, true), false) : life(target, event, session);
+    if (creates) {
+      life.created(event.micros());
+    }
+    movements.add(new Movement(event, step, sources, life));
+    columns.forEach(
+        (name, from) ->
+            from.forEach(source -> columnMovements.add(new ColumnMovement(source, life, name))));
+  }
+
+  private List<Life> sources(Step step, Event event, Session session) {
+    Set<Life> sources = new LinkedHashSet<>();
+    for (TableName name : step.reads()) {
+      TempTable temp = sessions.temp(session, name);
+      if (temp != null) {
+        sources.addAll(temp.sources);
+        temp.unclaimed.clear();
+      } else if (!Sessions.isAlwaysTemporary(name)) {
+        sources.add(life(name, event, session));
+      }
+    }
+    return List.copyOf(sources);
+  }
+
+  /** The real columns behind each written one. */
+  private Map<String, Set<SourceColumn>> columns(Step step, Event event, Session session) {
+    Map<String, Set<SourceColumn>> columns = new LinkedHashMap<>();
+    for (Trace.ColumnFlow flow : step.columns()) {
+      TempTable temp = sessions.temp(session, flow.table());
+      if (temp != null && flow.from().equals(STAR)) {
+        temp.columns.forEach(
+            (name, from) -> add(flow.to().equals(STAR) ? name : flow.to(), from, flow, columns));
+      } else if (temp != null) {
+        add(flow.to(), behind(temp, flow.from()), flow, columns);
+      } else if (!Sessions.isAlwaysTemporary(flow.table())) {
+        add(
+            flow.to(),
+            List.of(
+                new SourceColumn(life(flow.table(), event, session), flow.from(), Derivation.COPY)),
+            flow,
+            columns);
+      }
+    }
+    return columns;
+  }
+
+  private static Collection<SourceColumn> behind(TempTable temp, String column) {
+    Set<SourceColumn> listed = temp.columns.get(column);
+    Set<SourceColumn> stars = temp.columns.getOrDefault(STAR, Set.of());
+    if (listed != null || stars.size() != 1) {
+      return Objects.requireNonNullElse(listed, Set.of());
+    }
+    return List.of(new SourceColumn(stars.iterator().next().table(), column, Derivation.COPY));
+  }
+
+  private static void add(
+      String name,
+      Collection<SourceColumn> sources,
+      Trace.ColumnFlow flow,
+      Map<String, Set<SourceColumn>> columns) {
+    for (SourceColumn source : sources) {
+      Derivation most = Collections.max(List.of(source.derivation(), flow.derivation()));
+      columns
+          .computeIfAbsent(name, none -> new LinkedHashSet<>())
+          .add(new SourceColumn(source.table(), source.column(), most));
+    }
+  }
+
+  private void rename(Step step, TableName target, Event event, Session session) {
+    TableName source = step.reads().get(0);
+    TempTable temp = sessions.temp(session, source);
+    if (temp != null) {
+      session.temps.remove(source.lowerTable());
+      session.temps.put(target.lowerTable(), temp);
+    } else if (!Sessions.isAlwaysTemporary(source)) {
+      Life old = life(source, event, session);
+      Life next =
+          begin(
+              target.schema() == null
+                  ? tables.beside(old.name, target.table())
+                  : table(target, event, session, true),
+              true);
+      old.renamed(next, event.micros());
+      Life vacant = new Life(old.name);
+      vacant.vacatedBy = old;
+      lives.put(old.name, vacant);
+      movements.add(new Movement(event, step, List.of(old), next));
+    }
+  }
+
+  private void drop(TableName target, Event event, Session session) {
+    if (isTemporary(target, session)) {
+      sessions.drop(session, target);
+      return;
+    }
+    Life life = life(target, event, session);
+    // DROP IF EXISTS of a name that a rename has just freed drops nothing.
+    if (life.vacatedBy == null) {
+      life.dropped();
+      lives.remove(life.name);
+    }
+  }
+
+  private Life begin(RealTable name, boolean byRename) {
+    Life life = new Life(name);
+    Life before = lives.put(name, life);
+    if (before != null && before.vacatedBy != null) {
+      before.vacatedBy.succeeded(byRename);
+    }
+    return life;
+  }
+
+  private boolean isTemporary(TableName name, Session session) {
+    return sessions.temp(session, name) != null || Sessions.isAlwaysTemporary(name);
+  }
+
+  private Life life(TableName name, Event event, Session session) {
+    return lives.computeIfAbsent(table(name, event, session, false), Life::new);
+  }
+
+  private RealTable table(TableName name, Event event, Session session, boolean creates) {
+    return tables.of(name, event.actor().database(), session.path, creates);
+  }
+}

@@ -1,0 +1,49 @@
+package dev.sqlwright.history;
+
+import dev.sqlwright.api.lineage.ColumnLineage;
+import dev.sqlwright.catalog.TableName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one logged query does, under the names that it writes. Queries that do the same share one.
+ *
+ * @param columns those it reads of tables named like the one asked about
+ * @param mentions the catalog's table names among the words of text that was not understood
+ * @param tool empty when no comment marks it
+ */
+record Trace(List<Step> steps, List<ColumnUse> columns, List<String> mentions, String tool) {
+
+  /**
+   * One read, or one write with the reads that feed it.
+   *
+   * @param reads for a rename the old name; for a search path its schemas
+   */
+  record Step(
+      Kind kind,
+      String verb,
+      @Nullable TableName target,
+      boolean temporary,
+      List<TableName> reads,
+      List<ColumnFlow> columns) {
+    static Step withoutTarget(Kind kind, List<TableName> reads) {
+      return new Step(kind, "", null, false, reads, List.of());
+    }
+  }
+
+  enum Kind {
+    READ,
+    WRITE,
+    /** Takes rows away, and brings none. */
+    TRUNCATE,
+    CREATE,
+    CREATE_VIEW,
+    RENAME,
+    DROP,
+    SEARCH_PATH
+  }
+
+  record ColumnUse(TableName table, String column, boolean certain) {}
+
+  record ColumnFlow(TableName table, String from, String to, ColumnLineage.Derivation derivation) {}
+}

@@ -1,0 +1,89 @@
+package dev.sqlwright.history.log;
+
+import dev.sqlwright.api.Problem;
+import dev.sqlwright.api.history.LoggedQuery;
+import dev.sqlwright.api.history.QueryLog;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Redshift's user-activity log, in which a record runs until the next header. */
+final class AuditLog {
+  private static final Pattern HEADER =
+      Pattern.compile(
+          "'(\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z?) UTC \\[ db=(.*?) user=(.*?) pid=(\\d+) userid=\\d+ xid=(\\d+) ]' LOG: ?");
+
+  private final String name;
+  private final QueryLog.Receiver receiver;
+
+  /** By process, a digest of its last transaction and statement. */
+  private final Map<String, Long> lastStatements = new HashMap<>();
+
+  AuditLog(String name, QueryLog.Receiver receiver) {
+    this.name = name;
+    this.receiver = receiver;
+  }
+
+  static boolean occursIn(String text) {
+    return HEADER.matcher(text).find();
+  }
+
+  void read(BufferedReader in) throws IOException {
+    Matcher header = null;
+    int headerLine = 0;
+    StringBuilder sql = new StringBuilder();
+    String line;
+    for (int number = 1; (line = in.readLine()) != null; number++) {
+      Matcher next = line.startsWith("'") ? HEADER.matcher(line) : null;
+      if (next != null && next.lookingAt()) {
+        deliver(header, headerLine, sql);
+        header = next;
+        headerLine = number;
+        sql.setLength(0);
+        sql.append(line, next.end(), line.length());
+      } else {
+        sql.append('\n').append(line);
+      }
+    }
+    deliver(header, headerLine, sql);
+  }
+
+  private void deliver(@Nullable Matcher header, int line, StringBuilder text) {
+    String sql = text.toString().stripTrailing();
+    if (header == null) {
+      if (!sql.isBlank()) {
+        receiver.problem(
+            Problem.at(name, 1, "the text before the first header belongs to no record"));
+      }
+      return;
+    }
+    String process = header.group(4);
+    String transaction = header.group(5);
+    // A statement sent through JDBC is logged when it is prepared and again when it runs.
+    Long digest = Digest.of(transaction + sql);
+    if (digest.equals(lastStatements.put(process, digest))) {
+      return;
+    }
+    try {
+      Instant start = Times.parse(header.group(1));
+      receiver.query(
+          new LoggedQuery(
+              "",
+              header.group(3),
+              start,
+              header.group(2),
+              process,
+              sql,
+              LoggedQuery.Text.AS_LOGGED,
+              LoggedQuery.Origin.AUDIT,
+              line));
+    } catch (IllegalArgumentException e) {
+      receiver.problem(Problem.at(name, line, "'" + header.group(1) + "' " + e.getMessage()));
+    }
+  }
+}

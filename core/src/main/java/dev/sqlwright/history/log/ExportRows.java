@@ -1,0 +1,168 @@
+package dev.sqlwright.history.log;
+
+import dev.sqlwright.api.Problem;
+import dev.sqlwright.api.history.LoggedQuery;
+import dev.sqlwright.api.history.LoggedQuery.Origin;
+import dev.sqlwright.api.history.LoggedQuery.Text;
+import dev.sqlwright.api.history.QueryLog;
+import dev.sqlwright.catalog.rows.Row;
+import dev.sqlwright.catalog.rows.RowSink;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads rows of {@code query, user, starttime, sql}, also under the system views' own names. */
+final class ExportRows implements RowSink {
+  private static final List<String> ID = List.of("query", "query_id", "queryid");
+  private static final List<String> USER =
+      List.of("user", "username", "user_name", "usename", "userid", "user_id");
+  private static final List<String> START = List.of("starttime", "start_time");
+  private static final List<String> SQL = List.of("sql", "text", "querytxt", "query_text");
+  private static final List<String> DATABASE = List.of("database", "database_name");
+  private static final List<String> SESSION = List.of("session", "session_id", "pid");
+  private static final Set<String> NOT_SUCCEEDED =
+      Set.of("failed", "canceled", "cancelled", "aborted", "error");
+
+  private record Pieces(LoggedQuery query, Map<Integer, String> bySequence) {}
+
+  private final String name;
+  private final QueryLog.Receiver receiver;
+  private final Map<List<?>, Pieces> chunked = new LinkedHashMap<>();
+  private int longestPiece;
+  private boolean newerFormat;
+
+  ExportRows(String name, QueryLog.Receiver receiver) {
+    this.name = name;
+    this.receiver = receiver;
+  }
+
+  static Set<String> fieldNames() {
+    return Stream.of(ID, USER, START, SQL).flatMap(List::stream).collect(Collectors.toSet());
+  }
+
+  static boolean namesSql(List<String> header) {
+    return !Collections.disjoint(header, SQL);
+  }
+
+  @Override
+  public void row(Row row) {
+    String sql = sql(row);
+    if (newerFormat || isNewer(row) || failed(row)) {
+      return;
+    } else if (sql == null) {
+      problem(row.line(), "this row has no sql");
+      return;
+    }
+    LoggedQuery query =
+        new LoggedQuery(
+            field(row, ID),
+            field(row, USER),
+            start(row),
+            field(row, DATABASE),
+            field(row, SESSION),
+            sql,
+            text(row),
+            origin(row),
+            row.line());
+    String sequence = row.value("sequence");
+    if (sequence == null) {
+      receiver.query(query);
+    } else if (sequence.matches("\\d{1,9}")) {
+      List<?> key = Arrays.asList(query.id(), query.session(), query.start());
+      chunked
+          .computeIfAbsent(key, none -> new Pieces(query, new HashMap<>()))
+          .bySequence()
+          .put(Integer.valueOf(sequence), sql);
+      longestPiece = Math.max(longestPiece, Chunks.Measure.CHARACTERS.of(sql));
+    } else {
+      problem(row.line(), "sequence is not a whole number");
+    }
+  }
+
+  /** Hands over the queries that came in pieces. */
+  void finish() {
+    Chunks chunks =
+        new Chunks(longestPiece > Chunks.STL_WIDTH ? Chunks.SYS_WIDTH : Chunks.STL_WIDTH);
+    for (Pieces pieces : chunked.values()) {
+      receiver.query(chunks.join(pieces.query(), pieces.bySequence()));
+    }
+  }
+
+  @Override
+  public void problem(int line, String message) {
+    receiver.problem(Problem.at(name, line, message));
+  }
+
+  private boolean isNewer(Row row) {
+    String version = row.text(SavedLog.VERSION_FIELD);
+    newerFormat = version != null && !version.equals(SavedLog.VERSION);
+    if (newerFormat) {
+      problem(
+          0,
+          "has format version "
+              + version
+              + ", and this sqlwright reads version "
+              + SavedLog.VERSION
+              + "; upgrade sqlwright");
+    }
+    return newerFormat;
+  }
+
+  private static @Nullable String sql(Row row) {
+    for (String field : SQL) {
+      String sql = row.fields().get(field);
+      // A piece of a query may be all spaces, and a saved query may have lost all its text.
+      if (sql != null
+          && (!sql.isBlank() || row.has("sequence") || row.has(SavedLog.VERSION_FIELD))) {
+        return sql;
+      }
+    }
+    return null;
+  }
+
+  private static boolean failed(Row row) {
+    String status = row.text("status");
+    return row.isTrue("aborted")
+        || (status != null && NOT_SUCCEEDED.contains(status.toLowerCase(Locale.ROOT)));
+  }
+
+  private @Nullable Instant start(Row row) {
+    String written = row.value(START);
+    try {
+      return written == null ? null : Times.parse(written);
+    } catch (IllegalArgumentException e) {
+      String shown = written.substring(0, Math.min(written.length(), 40));
+      problem(row.line(), "starttime '" + shown + "' " + e.getMessage());
+      return null;
+    }
+  }
+
+  private static Text text(Row row) {
+    return row.isTrue("truncated")
+        ? Text.TRUNCATED
+        : row.isTrue("whole") ? Text.WHOLE : Text.AS_LOGGED;
+  }
+
+  private static Origin origin(Row row) {
+    for (Origin origin : row.has(SavedLog.VERSION_FIELD) ? Origin.values() : new Origin[0]) {
+      if (origin.name().equalsIgnoreCase(row.text("origin"))) {
+        return origin;
+      }
+    }
+    return Origin.OTHER;
+  }
+
+  private static String field(Row row, List<String> names) {
+    return Objects.requireNonNullElse(row.value(names), "");
+  }
+}

@@ -1,0 +1,93 @@
+package dev.sqlwright.history.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.sqlwright.api.history.LoggedQuery;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
+
+/** Writes queries as JSON Lines, each once, so that history outlives the cluster's few days. */
+public final class SavedLog {
+  static final String VERSION_FIELD = "sqlwright_history";
+  static final String VERSION = "1";
+
+  private final JsonGenerator json;
+  private final Set<Long> written = new HashSet<>();
+  private final Set<LoggedQuery.Origin> origins = EnumSet.noneOf(LoggedQuery.Origin.class);
+
+  /** The caller closes {@code out}, after {@link #flush}. */
+  public SavedLog(Writer out) throws IOException {
+    json = new JsonFactory().setRootValueSeparator(null).createGenerator(out);
+  }
+
+  /** Whether the file is empty, or one that this class wrote. */
+  public static boolean wrote(Path file) throws IOException {
+    try (InputStream bytes = Files.newInputStream(file);
+        BufferedReader in =
+            new BufferedReader(new InputStreamReader(LogFile.unzipped(bytes), UTF_8))) {
+      String first = in.readLine();
+      return first == null || first.contains('"' + VERSION_FIELD + '"');
+    }
+  }
+
+  /** Whether it holds both SYS and STL queries, which no report may. */
+  public boolean mixesSources() {
+    return LoggedQuery.Origin.mix(origins);
+  }
+
+  /** Returns false for a query that was written already. */
+  public boolean add(LoggedQuery logged) throws IOException {
+    LoggedQuery query = LoggedText.restore(logged);
+    origins.add(query.origin());
+    Instant start = query.start();
+    // With neither an id nor a time, equal records may well be separate runs.
+    boolean identified = start != null || !query.id().isEmpty();
+    String key = query.id() + "," + query.user() + "," + start + "," + query.session() + ",";
+    if (identified && !written.add(Digest.of(key + query.sql()))) {
+      return false;
+    }
+
+    json.writeStartObject();
+    if (query.id().matches("[1-9]\\d{0,14}")) {
+      json.writeNumberField("query", Long.parseLong(query.id()));
+    } else {
+      optional("query", query.id());
+    }
+    optional("user", query.user());
+    optional("starttime", start == null ? "" : start.toString());
+    optional("database", query.database());
+    optional("session", query.session());
+    json.writeStringField("sql", query.sql());
+    if (query.text() != LoggedQuery.Text.AS_LOGGED) {
+      json.writeBooleanField(query.text().name().toLowerCase(Locale.ROOT), true);
+    }
+    json.writeStringField("origin", query.origin().name().toLowerCase(Locale.ROOT));
+    json.writeFieldName(VERSION_FIELD);
+    json.writeNumber(VERSION);
+    json.writeEndObject();
+    json.writeRaw('\n');
+    return true;
+  }
+
+  private void optional(String field, String value) throws IOException {
+    if (!value.isEmpty()) {
+      json.writeStringField(field, value);
+    }
+  }
+
+  public void flush() throws IOException {
+    json.flush();
+  }
+}

@@ -1,0 +1,5 @@
+/** Query logs as files and as the chunks of text that Redshift keeps. */
+@NullMarked
+package dev.sqlwright.history.log;
+
+import org.jspecify.annotations.NullMarked;

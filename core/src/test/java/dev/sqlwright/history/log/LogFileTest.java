@@ -1,0 +1,159 @@
+package dev.sqlwright.history.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.sqlwright.api.Problem;
+import dev.sqlwright.api.Sqlwright;
+import dev.sqlwright.api.history.HistoryOptions;
+import dev.sqlwright.api.history.HistoryResult;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LogFileTest {
+  private static final String JSON =
+      """
+      {"query": 1, "user": "ann", "starttime": "2024-03-05T10:00:00.123456Z", "sql": "CREATE TEMP TABLE t AS\\nSELECT * FROM s.a"}
+      {"query": 2, "user": "ann", "starttime": "2024-03-05T10:00:00.654321Z", "sql": "INSERT INTO s.b SELECT * FROM t"}
+      """;
+  private static final String CSV =
+      """
+      \uFEFFExported on Tuesday
+      Query;User;StartTime;SQL;aborted
+      3;ann;05.03.2024 10:00:01;SELECT 1 FROM s.failed;1
+      2;ann     ;2024-03-05 10:00:00;INSERT INTO s.b SELECT * FROM t   ;0
+      1;ann;2024-03-05 11:00:00+01;"CREATE TEMP TABLE t AS\r
+      SELECT * FROM s.a";0
+      """;
+  private static final String AUDIT =
+      """
+      '2024-03-05T10:00:00Z UTC [ db=dev user=ann pid=7 userid=100 xid=9 ]' LOG: CREATE TEMP TABLE t AS
+      SELECT * FROM s.a
+      '2024-03-05T10:00:00Z UTC [ db=dev user=rdsdb pid=8 userid=1 xid=10 ]' LOG: SELECT 1 FROM health
+      '2024-03-05T10:00:00Z UTC [ db=dev user=ann pid=7 userid=100 xid=11 ]' LOG: INSERT INTO s.b SELECT * FROM t
+      '2024-03-05T10:00:00Z UTC [ db=dev user=ann pid=7 userid=100 xid=11 ]' LOG: INSERT INTO s.b SELECT * FROM t
+      """;
+
+  private static HistoryResult mine(String... files) {
+    return mine(Stream.of(files).map(text -> text.getBytes(UTF_8)).toList());
+  }
+
+  private static HistoryResult mine(List<byte[]> files) {
+    List<LogFile> logs =
+        files.stream()
+            .map(bytes -> new LogFile("log", () -> new ByteArrayInputStream(bytes), UTF_8))
+            .toList();
+    return Sqlwright.builder().build().history(logs, HistoryOptions.DEFAULT);
+  }
+
+  private static byte[] gzip(String text) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(bytes)) {
+      out.write(text.getBytes(UTF_8));
+    }
+    return bytes.toByteArray();
+  }
+
+  private static void assertOneEdge(HistoryResult result) {
+    assertThat(result.errors()).isEmpty();
+    assertThat(result.edges())
+        .extracting(HistoryResult.Edge::from, HistoryResult.Edge::to, HistoryResult.Edge::queries)
+        .containsExactly(tuple("s.a", "s.b", 1));
+    assertThat(result.summary().queries()).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {JSON, CSV, AUDIT})
+  void eachFormatGivesTheSameLineageZippedOrRepeated(String log) throws IOException {
+    assertOneEdge(mine(log));
+    assertOneEdge(mine(List.of(gzip(log))));
+    assertOneEdge(mine(log, log));
+  }
+
+  @Test
+  void formatsMergeWithoutDoubleCounting() {
+    assertOneEdge(mine(JSON, CSV, AUDIT));
+  }
+
+  @Test
+  void onlyTheAuditLogLacksOutcomes() {
+    assertThat(mine(AUDIT).summary().withoutOutcome()).isEqualTo(2);
+    assertThat(mine(JSON).summary().withoutOutcome()).isZero();
+  }
+
+  @Test
+  void aReusedIdIsAnotherQuery() {
+    assertThat(mine(JSON, JSON.replace("03-05", "04-05")).summary().queries()).isEqualTo(4);
+  }
+
+  @Test
+  void aBadLineCostsThatLineOnly() {
+    HistoryResult result = mine("{\"query\": 0, \"user\"\n{\"query\": 9}\n" + JSON);
+    assertThat(result.errors()).extracting(Problem::line).containsExactly(1, 2);
+    assertThat(result.summary().queries()).isEqualTo(2);
+  }
+
+  @Test
+  void aFileThatCannotBeReadSaysWhy() throws IOException {
+    byte[] zipped = gzip(JSON);
+    assertThat(mine(List.of(Arrays.copyOf(zipped, 40))).errors().get(0).message())
+        .contains("cut short");
+    assertThat(mine(List.of(JSON.getBytes(Charset.forName("UTF-16")))).errors().get(0).message())
+        .contains("--encoding");
+    assertThat(mine("SELECT 1 FROM s.a").errors().get(0).message()).contains("not a query log");
+    assertThat(mine("{\"sql\": \"SELECT 1\", \"sqlwright_history\": 2}").errors().get(0).message())
+        .contains("format version 2");
+  }
+
+  @Test
+  void sysAndStlNeverShareAReport() {
+    String saved = "{\"sql\": \"SELECT 1 FROM s.a\", \"sqlwright_history\": 1, \"origin\": ";
+    HistoryResult result = mine(saved + "\"sys\"}", saved + "\"stl\"}");
+    assertThat(result.edges()).isEmpty();
+    assertThat(result.errors().get(0).message()).contains("both SYS and STL");
+  }
+
+  @Test
+  void exportedPiecesAreJoined() {
+    String first = "SELECT 1" + " ".repeat(183) + "FROM s.or";
+    assertThat(mine("query,sequence,text\n7,1,ders\n7,0," + first).edges())
+        .extracting(HistoryResult.Edge::from)
+        .containsExactly("s.orders");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "2024-03-15 14:00:00",
+        "2024-03-15T15:00:00.000+01:00",
+        "2024/3/15 14:00",
+        "3/15/2024 2:00:00 PM",
+        "15/03/24 14:00",
+        "15.03.2024 14:00",
+        "15-Mar-2024 14:00:00 UTC",
+        "March 15, 2024, 2:00 PM",
+        "1710511200",
+        "1710511200000"
+      })
+  void timesAreReadAsPeopleWriteThem(String written) {
+    assertThat(Times.parse(written)).isEqualTo("2024-03-15T14:00:00Z");
+  }
+
+  @Test
+  void anAmbiguousDateIsNotGuessed() {
+    assertThatThrownBy(() -> Times.parse("03/05/2024 10:00"))
+        .hasMessageContaining("day or the month");
+  }
+}

@@ -1,0 +1,200 @@
+package dev.sqlwright.warehouse.history;
+
+import dev.sqlwright.api.history.HistoryOptions;
+import dev.sqlwright.api.history.LoggedQuery;
+import dev.sqlwright.api.history.QueryLog;
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.history.History;
+import dev.sqlwright.history.log.Chunks;
+import dev.sqlwright.warehouse.jdbc.Session;
+import dev.sqlwright.warehouse.jdbc.WarehouseException;
+import java.sql.Connection;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The history that a cluster keeps. Reading it throws a {@link WarehouseException} if the cluster
+ * refuses.
+ */
+public final class ClusterLog implements QueryLog {
+  /** Which system views to read. Each logs the same queries under ids of its own. */
+  public enum Views {
+    /** On every kind of cluster. */
+    SYS,
+    /** Seven days; not on Serverless or Multi-AZ. */
+    STL
+  }
+
+  public static final int DEFAULT_LIMIT = 5000;
+
+  private static final DateTimeFormatter TIMESTAMP =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT)
+          .withZone(ZoneOffset.UTC);
+
+  private final Session session;
+  private final Views views;
+  private final List<LogTable> tables;
+
+  public ClusterLog(Session session, Views views) {
+    this.session = session;
+    this.views = views;
+    tables =
+        views == Views.SYS
+            ? List.of(LogTable.SYS_QUERIES)
+            : List.of(LogTable.STL_QUERIES, LogTable.STL_DDL, LogTable.STL_UTILITY);
+  }
+
+  /** Reads through the caller's connection, which must be in auto-commit mode and stays open. */
+  public static QueryLog of(Connection connection, Views views) {
+    return new ClusterLog(Session.borrow(connection), views);
+  }
+
+  @Override
+  public String name() {
+    return tables.get(0).table;
+  }
+
+  @Override
+  public void read(HistoryOptions wanted, Receiver receiver) {
+    try {
+      Map<String, String> users = users();
+      survey(users, receiver);
+      String userIds = wanted.user() == null ? null : idsOf(wanted.user(), users);
+      if ("".equals(userIds)) {
+        receiver.warning("the cluster has no user named " + wanted.user());
+        return;
+      }
+      List<LogTable> present = new ArrayList<>();
+      Instant since = windowStart(wanted, userIds, present, receiver);
+      Chunks chunks = new Chunks(views == Views.SYS ? Chunks.SYS_WIDTH : Chunks.STL_WIDTH);
+      Map<String, String> databases = new HashMap<>();
+      for (LogTable table : present) {
+        Statements statements = new Statements(table, chunks, users, databases, receiver);
+        session.query(table.piecesSql(filter(table, since, userIds)), List.of(), statements::add);
+        statements.finish();
+      }
+    } catch (Session.Refused refused) {
+      throw new WarehouseException(
+          "cannot read the " + views + " history: " + refused.getMessage(), cure(refused));
+    }
+  }
+
+  /** Fetched apart: PG_USER lives on the leader node. */
+  private Map<String, String> users() {
+    Map<String, String> names = new HashMap<>();
+    session.query(
+        "SELECT usesysid, usename FROM pg_user",
+        List.of(),
+        row -> names.put(Statements.field(row, "usesysid"), Statements.field(row, "usename")));
+    return names;
+  }
+
+  /** The name is compared here, so it never reaches the server. A dropped user is a number. */
+  private static String idsOf(String user, Map<String, String> users) {
+    String ids =
+        users.entrySet().stream()
+            .filter(each -> each.getValue().equalsIgnoreCase(user))
+            .map(Map.Entry::getKey)
+            .collect(Collectors.joining(", "));
+    return ids.isEmpty() && user.matches("\\d{1,9}") ? user : ids;
+  }
+
+  /**
+   * Finds the earliest row, and whether the server hides the rows of others, which it never says.
+   */
+  private void survey(Map<String, String> users, Receiver receiver) {
+    LogTable table = tables.get(0);
+    Set<String> seen = new HashSet<>();
+    session.query(
+        "SELECT "
+            + table.userField
+            + " AS userid, MIN("
+            + table.timeField
+            + ") AS starttime FROM "
+            + table.table
+            + " WHERE "
+            + table.userField
+            + " > 1 GROUP BY 1",
+        List.of(),
+        row -> {
+          seen.add(users.getOrDefault(Statements.field(row, "userid"), ""));
+          receiver.reachesBackTo(Statements.start(row));
+        });
+    String self = session.user();
+    seen.remove(self);
+    if (seen.isEmpty() && !session.isSuperuser()) {
+      receiver.warning(
+          self + " can see only their own queries; " + grants(Dialect.REDSHIFT.quote(self)));
+    }
+  }
+
+  /** Where the window starts under a limit on all tables together. Fills {@code present} too. */
+  private @Nullable Instant windowStart(
+      HistoryOptions wanted, @Nullable String userIds, List<LogTable> present, Receiver receiver) {
+    int limit = Objects.requireNonNullElse(wanted.limit(), DEFAULT_LIMIT);
+    List<Instant> times = new ArrayList<>();
+    for (LogTable table : tables) {
+      try {
+        session.query(
+            table.timesSql(filter(table, wanted.since(), userIds), limit + 1L),
+            List.of(),
+            row -> times.add(Statements.start(row)));
+        present.add(table);
+      } catch (Session.Refused refused) {
+        if (table.origin != LoggedQuery.Origin.STL_DDL
+            || !(refused.isMissing() || refused.isDenied())) {
+          throw refused;
+        }
+        receiver.warning(
+            "the statements in " + table.table + " are missing: " + refused.getMessage());
+      }
+    }
+    if (times.size() <= limit) {
+      return wanted.since();
+    }
+    times.sort(Comparator.reverseOrder());
+    Instant start = times.get(limit - 1);
+    receiver.warning(History.cutShort(limit, start));
+    return start;
+  }
+
+  /** Holds only a time and numbers, which are ours and the server's. */
+  private static String filter(LogTable table, @Nullable Instant since, @Nullable String userIds) {
+    return (since == null
+            ? ""
+            : " AND h." + table.timeField + " >= TIMESTAMP '" + TIMESTAMP.format(since) + "'")
+        + (userIds == null ? "" : " AND h." + table.userField + " IN (" + userIds + ")");
+  }
+
+  private @Nullable String cure(Session.Refused refused) {
+    if (!refused.isDenied() && !refused.isMissing()) {
+      return null;
+    } else if (views == Views.STL) {
+      return "Serverless and Multi-AZ clusters deny the STL tables whatever the grant, so leave out --source stl; on others, "
+          + grants("NAME");
+    }
+    return refused.isDenied()
+        ? grants("NAME")
+        : "the SYS views are Redshift's; on a cluster that lacks them, try --source stl";
+  }
+
+  private static String grants(String user) {
+    return "ask a superuser for GRANT ROLE sys:monitor TO "
+        + user
+        + ", or ALTER USER "
+        + user
+        + " SYSLOG ACCESS UNRESTRICTED";
+  }
+}
