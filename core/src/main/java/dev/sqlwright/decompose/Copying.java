@@ -80,6 +80,8 @@ final class Copying {
   /** Why an expression stays where it is. */
   enum Objection {
     CHANGES("its value can differ from one statement to the next"),
+    STATEMENT_CLOCK(
+        "GETDATE moves on between statements. SYSDATE or CURRENT_DATE in its place would be pushed"),
     CLOCK("the clock holds still only within one transaction, and the script opens none"),
     UNKNOWN_FUNCTION("it calls a function that we know nothing about"),
     CAN_FAIL("it can fail on rows that the original never gives it"),
@@ -180,7 +182,8 @@ final class Copying {
       return switch (traits.volatility()) {
         case IMMUTABLE -> null;
         case STABLE -> oneTransaction ? null : Objection.CLOCK;
-        case VOLATILE -> Objection.CHANGES;
+        case VOLATILE ->
+            call.name().equals("getdate") ? Objection.STATEMENT_CLOCK : Objection.CHANGES;
         case UNKNOWN -> Objection.UNKNOWN_FUNCTION;
       };
     }

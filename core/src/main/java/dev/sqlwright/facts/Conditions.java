@@ -93,7 +93,7 @@ public final class Conditions {
       if (truth == null) {
         terms.add(atom);
       } else if (!truth) {
-        terms.add(new Expr.Literal(Expr.Literal.Kind.BOOLEAN, "false", Expr.BOOLEAN, atom.span()));
+        terms.add(never(atom.span()));
       }
     }
   }
@@ -167,6 +167,10 @@ public final class Conditions {
           new Expr.Compare(Comparison.EQUAL, subquery.operands().get(i), output, subquery.span()));
     }
     return pairs;
+  }
+
+  static Expr never(Span span) {
+    return new Expr.Literal(Expr.Literal.Kind.BOOLEAN, "false", Expr.BOOLEAN, span);
   }
 
   public static boolean isFalse(Expr term) {

@@ -7,6 +7,7 @@ import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
+import dev.sqlwright.catalog.SqlType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -334,11 +335,46 @@ final class Pushdown {
       }
       for (int i = 0; i < operation.branches().size(); i++) {
         int branch = i;
+        Relation root = operation.branches().get(i).root();
         push(
-            operation.branches().get(i).root(),
-            Conditions.weaken(passing, atom -> inBranch(atom, outputs, branch)));
+            root,
+            Conditions.weaken(
+                passing,
+                atom ->
+                    rulesOut(atom, outputs, branch, root)
+                        ? Conditions.never(atom.span())
+                        : inBranch(atom, outputs, branch)));
       }
       return true;
+    }
+
+    /**
+     * A branch's {@code 'refund' AS kind} has no type to carry a test by, but its value decides it.
+     */
+    private boolean rulesOut(
+        Expr atom, Map<Column, Relation.SetOperation.Merged> outputs, int branch, Relation root) {
+      if (!(root instanceof Relation.Project project)) {
+        return false;
+      }
+      Expr decided =
+          Conditions.replace(
+              atom,
+              ref -> {
+                Relation.SetOperation.Merged output = outputs.get(ref.column());
+                boolean textual = ref.type().isText() || ref.type().kind() == SqlType.Kind.UNKNOWN;
+                Column source =
+                    (output == null || output.assumed() || !textual)
+                        ? null
+                        : output.sources().get(branch).orElse(null);
+                for (Relation.Computed item :
+                    source == null ? List.<Relation.Computed>of() : project.outputs()) {
+                  if (item.column() == source && item.value() instanceof Expr.Literal literal) {
+                    return literal;
+                  }
+                }
+                return null;
+              });
+      return decided != null && Boolean.FALSE.equals(Constants.truth(decided));
     }
 
     private @Nullable Expr inBranch(
