@@ -194,8 +194,10 @@ final class Steps {
     write.conditions().forEach(condition -> gather(condition, draft));
     write.columns().forEach(column -> column.values().forEach(value -> gather(value, draft)));
     WriteStep described = new WriteStep(describer, write, statement.query());
-    if (described.isMerge()) {
-      // The outer join is only how a MERGE is modelled; its author wrote none.
+    if (described.isMerge()
+        || described
+            .isUpsert()) { // The outer join is only how these are modelled; their author wrote
+                           // none.
       draft.links.replaceAll((id, link) -> new Step.Link(id, null));
     }
     List<Sentence> sentences = described.sentences();

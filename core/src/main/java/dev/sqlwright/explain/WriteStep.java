@@ -87,7 +87,7 @@ final class WriteStep {
     return (isUpsert() && rows instanceof Relation.Join join) ? join.left() : rows;
   }
 
-  private boolean isUpsert() {
+  boolean isUpsert() {
     return !isMerge() && !write.branches().isEmpty();
   }
 

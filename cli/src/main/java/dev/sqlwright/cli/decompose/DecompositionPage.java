@@ -17,6 +17,7 @@ import dev.sqlwright.cli.graph.Mermaid;
 import dev.sqlwright.cli.graph.Node;
 import dev.sqlwright.cli.viewer.Label;
 import dev.sqlwright.cli.viewer.Page;
+import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.explain.CodeSpans;
 import dev.sqlwright.text.Amounts;
 import java.util.ArrayList;
@@ -60,7 +61,7 @@ final class DecompositionPage {
   Page page() {
     List<String> findings =
         result.findings().stream()
-            .map(finding -> Label.LINE.in(language, finding.line()) + ": " + finding.message())
+            .map(finding -> Page.place(finding.file(), finding.line()) + " " + finding.message())
             .toList();
     return new Page(
         Page.title(List.of(input.source().name())),
@@ -145,8 +146,9 @@ final class DecompositionPage {
   }
 
   private void markTable(Node node) {
-    if (sqlwright.catalog().find(TableName.parse(node.name()))
-        instanceof Catalog.Lookup.Found found) {
+    if (sqlwright.dialectOf(input).has(Capability.DISTRIBUTION_KEYS)
+        && sqlwright.catalog().find(TableName.parse(node.name()))
+            instanceof Catalog.Lookup.Found found) {
       Layout layout = found.table().layout();
       boolean known = layout.distStyle() != Layout.DistStyle.UNKNOWN;
       node.badges(

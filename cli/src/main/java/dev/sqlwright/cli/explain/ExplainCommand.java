@@ -120,8 +120,10 @@ public final class ExplainCommand implements Command {
     List<String> summaries = new ArrayList<>();
     List<String> warnings = new ArrayList<>();
     for (Explanation.Statement statement : statements) {
-      String place = CodeSpans.of(statement.verb()) + " ";
-      summaries.add((statement.steps().isEmpty() ? place : "") + statement.summary());
+      String place =
+          statements.size() > 1 ? Page.place(statement.file(), statement.line()) + " " : "";
+      String verb = statement.steps().isEmpty() ? CodeSpans.of(statement.verb()) + " " : "";
+      summaries.add(place + verb + statement.summary());
       statement.warnings().forEach(warning -> warnings.add(Page.line(warning)));
     }
     List<String> paragraphs =

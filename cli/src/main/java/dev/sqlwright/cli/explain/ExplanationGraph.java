@@ -7,6 +7,7 @@ import dev.sqlwright.api.explain.Step;
 import dev.sqlwright.cli.graph.Graph;
 import dev.sqlwright.cli.graph.Node;
 import dev.sqlwright.cli.viewer.Label;
+import dev.sqlwright.cli.viewer.Page;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,12 +22,22 @@ public final class ExplanationGraph {
   private final List<String> temporaries = new ArrayList<>();
   private final Map<String, Node> steps = new HashMap<>();
 
-  private ExplanationGraph(Language language) {
+  private final boolean severalResults;
+  private final boolean severalFiles;
+
+  private ExplanationGraph(List<Explanation.Statement> statements, Language language) {
+    severalFiles = statements.stream().map(Explanation.Statement::file).distinct().count() > 1;
+    severalResults =
+        statements.stream()
+                .flatMap(statement -> statement.steps().stream())
+                .filter(step -> step.kind() == Step.Kind.RESULT)
+                .count()
+            > 1;
     this.language = language;
   }
 
   public static Graph of(Explanation explanation, Language language) {
-    ExplanationGraph builder = new ExplanationGraph(language);
+    ExplanationGraph builder = new ExplanationGraph(explanation.statements(), language);
     String file = "";
     for (Explanation.Statement statement : explanation.statements()) {
       if (!statement.file().equals(file)) {
@@ -50,7 +61,7 @@ public final class ExplanationGraph {
       }
     }
     // All nodes come first, because a step inside a recursive CTE reads a later one.
-    statement.steps().forEach(step -> addNode(step, statement.verbOf(step)));
+    statement.steps().forEach(step -> addNode(step, statement));
     for (Step step : statement.steps()) {
       if (steps.containsKey(step.id())) {
         connect(step, node(step.id()));
@@ -75,22 +86,32 @@ public final class ExplanationGraph {
     return Objects.requireNonNull(steps.getOrDefault(id, tables.get(id)));
   }
 
-  private void addNode(Step step, String verb) {
+  private void addNode(Step step, Explanation.Statement statement) {
     Step.Target target = step.target();
     if (target != null && target.replaced() && step.inputs().isEmpty() && !isQuery(step)) {
       // DROP, TRUNCATE and a bare CREATE TABLE bring no data from anywhere.
       return;
     }
     boolean last = step.kind() == Step.Kind.RESULT || step.kind() == Step.Kind.WRITE;
-    Node node = newNode(step.name(), last ? Node.Kind.RESULT : Node.Kind.STEP);
+    String line = Label.LINE.in(language, step.line());
+    // A view's lines are those of the catalog's file.
+    String place =
+        severalFiles && step.kind() != Step.Kind.VIEW
+            ? Page.title(List.of(statement.file())) + ":" + step.line()
+            : line;
+    boolean oneOfMany = severalResults && step.kind() == Step.Kind.RESULT;
+    Node node =
+        newNode(
+            oneOfMany ? step.name() + " (" + place + ")" : step.name(),
+            last ? Node.Kind.RESULT : Node.Kind.STEP);
     String kind =
         switch (step.kind()) {
           case CTE -> Label.CTE.in(language);
           case VIEW -> Label.VIEW.in(language);
           case SUBQUERY -> Label.SUBQUERY.in(language);
-          case RESULT, WRITE -> verb;
+          case RESULT, WRITE -> statement.verbOf(step);
         };
-    node.tag(kind + " · " + Label.LINE.in(language, step.line()));
+    node.tag(kind + " · " + place);
     node.caption(Objects.requireNonNullElse(step.grain(), "")).sql(step.sql());
     List<String> lines = new ArrayList<>();
     addLines(step.sentences(), "", lines);

@@ -1,6 +1,7 @@
 package dev.sqlwright.cli.lineage;
 
 import dev.sqlwright.api.Problem;
+import dev.sqlwright.api.explain.Language;
 import dev.sqlwright.api.lineage.LineageOptions;
 import dev.sqlwright.api.lineage.LineageResult;
 import dev.sqlwright.cli.frame.Arguments;
@@ -68,12 +69,13 @@ public final class LineageCommand implements Command {
   private static void render(LineageResult result, LineageOptions options, Invocation call) {
     boolean folder = call.inputs().size() > 1;
     if (call.format() == Format.HTML) {
-      LineagePage.of(result, LineageGraph.of(result, !folder), Languages.ofPage(call))
+      Language language = Languages.ofPage(call);
+      LineagePage.of(result, LineageGraph.of(result, !folder, language), language)
           .print(call, result.errors());
     } else if (call.format() == Format.OPENLINEAGE) {
       RunEvents.print(result, call);
     } else if (call.format() == Format.MERMAID) {
-      Mermaid.of(LineageGraph.of(result, !folder)).print(call);
+      Mermaid.of(LineageGraph.of(result, !folder, Language.ENGLISH)).print(call);
     } else {
       LineageText text = new LineageText(result, call.out());
       if (options.column() == null && (folder || isCut(options))) {

@@ -1,18 +1,21 @@
 package dev.sqlwright.cli.lineage;
 
+import dev.sqlwright.api.explain.Language;
 import dev.sqlwright.api.lineage.ColumnLineage;
 import dev.sqlwright.api.lineage.ColumnName;
 import dev.sqlwright.api.lineage.LineageResult;
 import dev.sqlwright.api.lineage.StatementLineage;
 import dev.sqlwright.cli.graph.Graph;
 import dev.sqlwright.cli.graph.Node;
+import dev.sqlwright.cli.viewer.Label;
+import java.util.List;
 
 /** Turns lineage into the graph that diagrams draw. */
 public final class LineageGraph {
   private LineageGraph() {}
 
   /** With {@code results}, each query that writes no table is a node too. */
-  public static Graph of(LineageResult lineage, boolean results) {
+  public static Graph of(LineageResult lineage, boolean results, Language language) {
     Graph graph = new Graph();
     for (LineageResult.TableRole table : lineage.tables()) {
       Node.Kind kind =
@@ -21,7 +24,7 @@ public final class LineageGraph {
             case INTERMEDIATE -> Node.Kind.INTERMEDIATE;
             case TERMINAL -> Node.Kind.TERMINAL;
           };
-      graph.node(table.name(), kind).caption(table.temporary() ? "temporary" : "");
+      graph.node(table.name(), kind).caption(table.temporary() ? Label.TEMPORARY.in(language) : "");
     }
     for (LineageResult.Edge edge : lineage.edges()) {
       graph.edge(
@@ -34,7 +37,7 @@ public final class LineageGraph {
       for (ColumnLineage column : statement.columns()) {
         Node to = column.table() == null ? result : graph.find(column.table());
         if (to != null) {
-          addColumn(column, to, graph);
+          addColumn(column, to, graph, language);
         }
       }
     }
@@ -53,8 +56,16 @@ public final class LineageGraph {
     return result;
   }
 
-  private static void addColumn(ColumnLineage column, Node to, Graph graph) {
+  private static void addColumn(ColumnLineage column, Node to, Graph graph, Language language) {
     to.column(column.name());
+    for (ColumnName candidate :
+        column.direct().isEmpty() ? column.candidates() : List.<ColumnName>of()) {
+      Node from = graph.find(candidate.table());
+      if (from != null) {
+        from.column(candidate.column(), Label.CANDIDATE.in(language));
+        graph.columnEdge(from, candidate.column(), to, column.name());
+      }
+    }
     for (ColumnName source : column.direct()) {
       Node from = graph.find(source.table());
       if (from != null) {

@@ -20,7 +20,7 @@ public enum Label {
   STAGE("Stage", "阶段"),
   STAGES("Stages", "各阶段"),
   NARROWS("narrows", "缩小范围"),
-  READER("Readers", "读取方"),
+  TEMPORARY("temporary", "临时表"),
   LEFT_JOIN("left join", "左连接"),
   RIGHT_JOIN("right join", "右连接"),
   FULL_JOIN("full join", "全连接"),
@@ -66,7 +66,7 @@ public enum Label {
   CYCLES("Cycles", "循环依赖"),
   WRITTEN_IN("Written in", "写入位置"),
   READ_IN("Read in", "读取位置"),
-  LINEAGE("Lineage", "数据血缘"),
+
   GRAPH_SIZE("Tables: {0}. Dependencies: {1}.", "{0} 张表，{1} 条依赖。"),
   HISTORY("Query history", "查询历史"),
   ACTIVITY("Activity", "活动"),

@@ -60,6 +60,11 @@ public record Page(
     return shared;
   }
 
+  /** A place as a code span, with the file's name but not its path. */
+  public static String place(String file, int line) {
+    return CodeSpans.of(title(List.of(file)) + ":" + line);
+  }
+
   /** A problem as a line of a {@link Node.Detail}. */
   public static String line(Problem problem) {
     String place = problem.file() + (problem.line() > 0 ? ":" + problem.line() : "");

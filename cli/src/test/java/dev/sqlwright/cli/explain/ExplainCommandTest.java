@@ -52,6 +52,12 @@ class ExplainCommandTest {
   }
 
   @Test
+  void theResultsOfAScriptAreToldApart() {
+    assertThat(run("--mermaid", QUERY + ";\n" + QUERY).out())
+        .contains("result (line 1)", "result (line 2)");
+  }
+
+  @Test
   void aDiagramTooLargeForMermaidPointsToThePage() {
     String union = IntStream.range(0, 501).mapToObj(i -> QUERY + i).collect(joining(" UNION ALL "));
     Cli.Run run = Cli.in(Cli.PROJECT).stdin(union).run("explain");

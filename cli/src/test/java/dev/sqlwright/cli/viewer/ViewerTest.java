@@ -146,6 +146,14 @@ class ViewerTest {
   }
 
   @Test
+  void lineageShowsCandidatesWhereOnlyACatalogCouldTell() {
+    browser.open(Cli.in(Cli.PROJECT).run("lineage", "--html", "SELECT a AS c FROM t, u").out());
+    browser.click(".column", "c");
+    assertThat(browser.texts(".path button")).containsExactly("t.a", "u.a");
+    assertThat(panel()).contains("Without a catalog");
+  }
+
+  @Test
   void theAddressNamesTheSelection() {
     openExample();
     browser.click(".column", "repeat_revenue");
