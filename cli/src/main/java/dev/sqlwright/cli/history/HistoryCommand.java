@@ -2,6 +2,7 @@ package dev.sqlwright.cli.history;
 
 import dev.sqlwright.api.Problem;
 import dev.sqlwright.api.Sqlwright;
+import dev.sqlwright.api.explain.Language;
 import dev.sqlwright.api.history.HistoryOptions;
 import dev.sqlwright.api.history.HistoryResult;
 import dev.sqlwright.api.history.QueryLog;
@@ -17,6 +18,7 @@ import dev.sqlwright.cli.graph.Mermaid;
 import dev.sqlwright.cli.io.Failure;
 import dev.sqlwright.cli.io.Style;
 import dev.sqlwright.cli.openlineage.DatasetNames;
+import dev.sqlwright.cli.viewer.Languages;
 import dev.sqlwright.history.log.Times;
 import dev.sqlwright.warehouse.catalog.WarehouseTables;
 import dev.sqlwright.warehouse.history.ClusterLog;
@@ -85,6 +87,7 @@ public final class HistoryCommand implements Command {
             "sqlwright history --url 'jdbc:redshift://HOST:5439/dev?user=ann' --since 7d --save history.jsonl.gz")
         .withOperands("[LOG...]")
         .withFormats(Format.MERMAID, Format.HTML, Format.OPENLINEAGE)
+        .withOptions(Languages.OPTION)
         .withOptions(
             URL,
             SOURCE,
@@ -187,14 +190,8 @@ public final class HistoryCommand implements Command {
 
   private static void render(HistoryResult result, HistoryOptions options, Invocation call) {
     switch (call.format()) {
-      case MERMAID -> {
-        Mermaid diagram = Mermaid.of(HistoryGraph.of(result));
-        call.out().document(diagram.text());
-        if (diagram.warning() != null) {
-          call.note(diagram.warning());
-        }
-      }
-      case HTML -> HistoryGraph.page(result).print(call, result.errors());
+      case MERMAID -> Mermaid.of(HistoryGraph.of(result, Language.ENGLISH)).print(call);
+      case HTML -> HistoryGraph.page(result, Languages.ofPage(call)).print(call, result.errors());
       case OPENLINEAGE -> HistoryEvents.print(result, call);
       default -> HistoryText.print(result, options, call.out());
     }

@@ -26,7 +26,10 @@ final class HistoryGraph {
   private final Map<Node, List<String>> readers = new LinkedHashMap<>();
   private final Map<Node, List<String>> writers = new LinkedHashMap<>();
 
-  private HistoryGraph(HistoryResult history) {
+  private final Language language;
+
+  private HistoryGraph(HistoryResult history, Language language) {
+    this.language = language;
     for (Edge edge : history.edges()) {
       read.add(edge.from());
       if (edge.to() != null) {
@@ -37,22 +40,22 @@ final class HistoryGraph {
     history.views().forEach(view -> read.addAll(view.reads()));
   }
 
-  static Graph of(HistoryResult history) {
-    HistoryGraph drawing = new HistoryGraph(history);
+  static Graph of(HistoryResult history, Language language) {
+    HistoryGraph drawing = new HistoryGraph(history, language);
     history.edges().forEach(drawing::add);
     drawing.addDetails(history);
     return drawing.graph;
   }
 
-  static Page page(HistoryResult history) {
+  static Page page(HistoryResult history, Language language) {
     List<Node.Detail> overview =
         List.of(
-            new Node.Detail("Summary", HistoryText.footer(history.summary())),
-            new Node.Detail("Warnings", history.warnings()),
+            new Node.Detail(Label.SUMMARY.in(language), HistoryText.footer(history.summary())),
+            new Node.Detail(Label.WARNINGS.in(language), history.warnings()),
             new Node.Detail(
-                "Nobody read",
+                Label.UNREAD.in(language),
                 history.unused().stream().map(table -> CodeSpans.of(table.table())).toList()));
-    return Page.of(Label.HISTORY.in(Language.ENGLISH), Language.ENGLISH, of(history), overview);
+    return Page.of(Label.HISTORY.in(language), language, of(history, language), overview);
   }
 
   private void add(Edge edge) {
@@ -95,8 +98,11 @@ final class HistoryGraph {
     }
     writers.forEach(
         (node, lines) ->
-            node.detail(node.kind() == Node.Kind.RESULT ? "Reads" : "Written from", lines));
-    readers.forEach((node, lines) -> node.detail("Read into", lines));
+            node.detail(
+                (node.kind() == Node.Kind.RESULT ? Label.ACTIVITY : Label.WRITTEN_FROM)
+                    .in(language),
+                lines));
+    readers.forEach((node, lines) -> node.detail(Label.READ_INTO.in(language), lines));
   }
 
   private Node table(String name) {
