@@ -87,6 +87,7 @@ final class Copying {
     CAN_FAIL("it can fail on rows that the original never gives it"),
     PARAMETER("it holds a parameter, which a second statement would need again"),
     SUBQUERY("its subquery is not computed ahead"),
+    PATH("we do not copy a path into a SUPER value"),
     FORM("we do not copy this form of expression"),
     UNKNOWN_NAME("the catalog does not say which table one of its names belongs to");
 
@@ -176,7 +177,9 @@ final class Copying {
       return readsClock ? Objection.CLOCK : null;
     } else if (node instanceof Expr.Call call) {
       FunctionTraits traits = Functions.of(call.name());
-      if (!traits.known() || traits.kind() != FunctionTraits.Kind.SCALAR) {
+      if (call.name().equals(".") || call.name().equals("[]")) {
+        return Objection.PATH;
+      } else if (!traits.known() || traits.kind() != FunctionTraits.Kind.SCALAR) {
         return Objection.UNKNOWN_FUNCTION;
       }
       return switch (traits.volatility()) {
@@ -196,7 +199,11 @@ final class Copying {
           ? !isOneRow(subquery.query().root())
           : Conditions.pairs(subquery).stream().anyMatch(Copying::canFail);
     } else if (node instanceof Expr.Cast cast) {
-      return !cast.lenient() && !isConstant(cast) && !alwaysFits(cast.value().type(), cast.type());
+      return !cast.lenient()
+          && !isConstant(cast)
+          && !alwaysFits(cast.value().type(), cast.type())
+          && !(isDateField(cast.value())
+              && alwaysFits(SqlType.of(SqlType.Kind.INTEGER), cast.type()));
     } else if (node instanceof Expr.Call call) {
       // A constant that fails does so whatever the rows are.
       return !isConstant(call) && canFail(call);
@@ -234,6 +241,23 @@ final class Copying {
       return arguments.stream().anyMatch(a -> a.type().isText() && !isConstant(a));
     }
     return Functions.of(name).canFail() || (isChoice(name) && parsesText(arguments));
+  }
+
+  /** A year, a month or the like, whose type differs between engines but always fits an INTEGER. */
+  private static boolean isDateField(Expr expr) {
+    if (!(expr instanceof Expr.Call call)) {
+      return false;
+    }
+    List<Expr> arguments = call.arguments();
+    return switch (call.name()) {
+      case "trunc", "floor" -> arguments.size() == 1 && isDateField(arguments.get(0));
+      case "extract", "date_part", "pgdate_part" ->
+          arguments.size() == 2
+              && isConstant(arguments.get(0))
+              && !arguments.get(0).span().text().toLowerCase(Locale.ROOT).contains("epoch")
+              && arguments.get(1).type().isDateOrTimestamp();
+      default -> false;
+    };
   }
 
   private static boolean isChoice(String name) {

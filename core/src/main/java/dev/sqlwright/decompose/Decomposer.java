@@ -228,7 +228,7 @@ public final class Decomposer {
     for (Stage stage : result.stages()) {
       out.stage(++number, stage, lookupKeys.getOrDefault(stage.name(), List.of()));
     }
-    promised.forEach(join -> out.comment("Safety: " + join.safety()));
+    promised.forEach(join -> out.safety(join.safety()));
     out.verbatim(target.leading());
     out.statement(result.finalQuery());
     if (wrapped) {

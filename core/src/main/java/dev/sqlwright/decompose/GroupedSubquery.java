@@ -32,6 +32,7 @@ record GroupedSubquery(
     List<Key> keys,
     List<Key> written,
     String label,
+    String prefix,
     boolean large)
     implements ComputedStage.Candidate {
 
@@ -91,7 +92,15 @@ record GroupedSubquery(
     String label =
         aggregate.calls().get(0).function() + "_by_" + keys.get(0).inner().column().name();
     return Optional.of(
-        new GroupedSubquery(subquery, project, aggregate, keys, written, label, traits.large()));
+        new GroupedSubquery(
+            subquery,
+            project,
+            aggregate,
+            keys,
+            written,
+            label,
+            subject.columnPrefix,
+            traits.large()));
   }
 
   private static Optional<Key> keyOf(Expr term, Set<Column> outer) {
@@ -126,12 +135,12 @@ record GroupedSubquery(
             .anyMatch(expr -> !Collections.disjoint(Exprs.columns(expr), columns));
   }
 
-  static String keyName(int position) {
-    return "sw_key_" + (position + 1);
+  String keyName(int position) {
+    return prefix + "key_" + (position + 1);
   }
 
   List<String> keyNames() {
-    return IntStream.range(0, keys.size()).mapToObj(GroupedSubquery::keyName).toList();
+    return IntStream.range(0, keys.size()).mapToObj(this::keyName).toList();
   }
 
   /** Gives the stage's query, and edits the subquery into a look-up in that stage. */
@@ -150,7 +159,7 @@ record GroupedSubquery(
       edits.replace(key.equality().span(), edits.render(key.inner().span()) + " IS NOT NULL");
     }
     for (Relation.Aggregate.Call call : aggregate.calls()) {
-      String name = "sw_" + call.function() + "_" + (items.size() - keys.size() + 1);
+      String name = prefix + call.function() + "_" + (items.size() - keys.size() + 1);
       items.add(edits.render(call.span()) + " AS " + name);
       String value = "MAX(" + name + ")";
       edits.replace(

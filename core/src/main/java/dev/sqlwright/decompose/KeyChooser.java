@@ -127,12 +127,12 @@ final class KeyChooser {
                   List.of(),
                   "It is small, and is copied to every node.")
               : new Keys(Layout.DistStyle.EVEN, null, List.of(), "It is spread evenly.");
-    } else {
+    } else if (part instanceof GroupedSubquery grouped) {
       stage.keys =
           new Keys(
               Layout.DistStyle.KEY,
-              GroupedSubquery.keyName(0),
-              List.of(GroupedSubquery.keyName(0)),
+              grouped.keyName(0),
+              List.of(grouped.keyName(0)),
               "It is distributed and sorted on the key that it is grouped by and looked up by.");
     }
   }

@@ -1,11 +1,13 @@
 package dev.sqlwright.decompose;
 
+import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Definition;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.TableReference;
 import dev.sqlwright.bound.Write;
 import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.facts.Facts;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -46,6 +48,28 @@ final class Names {
     for (Write write : subject.facts.statement().writes()) {
       take(write.target().name().table());
     }
+  }
+
+  static String columnPrefix(Facts facts) {
+    Set<String> used = new HashSet<>();
+    for (Relation relation : facts.relations()) {
+      if (relation instanceof Relation.Leaf || relation instanceof Relation.Project) {
+        for (Column column : relation.columns()) {
+          if (column.name().regionMatches(true, 0, "sw", 0, 2)) {
+            used.add(
+                column
+                    .name()
+                    .substring(0, column.name().indexOf('_') + 1)
+                    .toLowerCase(Locale.ROOT));
+          }
+        }
+      }
+    }
+    String prefix = "sw_";
+    for (int number = 2; used.contains(prefix); number++) {
+      prefix = "sw" + number + "_";
+    }
+    return prefix;
   }
 
   private void take(String name) {

@@ -181,7 +181,11 @@ final class Narrower {
   private double shareMatching(Expr.Subquery subquery) {
     Column key = Exprs.asColumn(subquery.operands().get(0));
     double rows = subject.estimates.rows(subquery.query().root());
-    return Math.min(1, rows / distinctValues(key, rows / USUAL_SHARE));
+    double share = Math.min(1, rows / distinctValues(key, rows / USUAL_SHARE));
+    Relation source = subject.facts.origins().producer(subquery.query().columns().get(0));
+    return (source instanceof Relation.Use use && subject.uses(use.definition()).size() == 1)
+        ? share * SharedQuery.share(subject, use)
+        : share;
   }
 
   /** The keys that survive in the source, as a part of the keys that the target holds. */

@@ -112,7 +112,8 @@ record PreAggregation(
       if (splits(subject, call, own)) {
         String argument = call.arguments().isEmpty() ? "*" : printer.print(call.arguments().get(0));
         String sql = call.function().toUpperCase(Locale.ROOT) + "(" + argument + ")";
-        columnOf.putIfAbsent(sql, "sw_" + call.function() + "_" + (columnOf.size() + 1));
+        columnOf.putIfAbsent(
+            sql, subject.columnPrefix + call.function() + "_" + (columnOf.size() + 1));
         partials.add(new Partial(call, Objects.requireNonNull(columnOf.get(sql))));
       } else if (call.distinct() || isExtreme(call)) {
         elsewhere.addAll(Trees.expressions(call));

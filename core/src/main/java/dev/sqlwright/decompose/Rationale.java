@@ -1,6 +1,5 @@
 package dev.sqlwright.decompose;
 
-
 import dev.sqlwright.api.decompose.Stage;
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Expr;
@@ -11,6 +10,7 @@ import dev.sqlwright.catalog.Statistics;
 import dev.sqlwright.catalog.Table;
 import dev.sqlwright.text.Amounts;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -108,10 +108,12 @@ final class Rationale {
     matched.retainAll(stage.sources);
     List<String> tests = new ArrayList<>();
     if (!filtered.isEmpty()) {
-      tests.add("pass the filters on " + String.join(", ", filtered));
+      tests.add(
+          (filtered.size() == 1 ? "pass the filter on " : "pass the filters on ")
+              + listed(filtered));
     }
     if (!matched.isEmpty()) {
-      tests.add("have a match in " + String.join(" and in ", matched));
+      tests.add("have a match in " + listed(matched));
     }
     StringBuilder text = new StringBuilder("It keeps ");
     if (stage.allColumns) {
@@ -129,7 +131,8 @@ final class Rationale {
       text.append(
           tests.isEmpty()
               ? " and no row, since a filter can never be true"
-              : " and the rows that " + String.join(" and ", tests));
+              : " and the rows that "
+                  + String.join(filtered.size() > 1 ? ", and that " : " and ", tests));
     }
     if (stage.aggregation != null) {
       text.append(", aggregated before the join to one row for each ");
@@ -158,6 +161,14 @@ final class Rationale {
     return text.toString();
   }
 
+  private static String listed(Collection<String> names) {
+    List<String> all = List.copyOf(names);
+    int last = all.size() - 1;
+    return last == 0
+        ? all.get(0)
+        : String.join(", ", all.subList(0, last)) + " and " + all.get(last);
+  }
+
   private static String safety(TableStage stage) {
     if (stage.scan().table().external()) {
       return "safe: the external table is outside the snapshot, so the script reads it only here.";
@@ -175,7 +186,7 @@ final class Rationale {
     }
     return stage.terms.isEmpty()
         ? "safe: it drops no row."
-        : "safe: it drops only rows that cannot reach the result, and the query keeps its own filters.";
+        : "safe: it drops only rows that cannot reach the result, and the query keeps its filters.";
   }
 
   Stage of(ComputedStage stage, Rewriter rewriter) {

@@ -56,10 +56,21 @@ final class Review {
         String message =
             "Both tables of this join have one distribution key. If the join columns decide that key, declaring so lets the tables stay where they are: the joins command shows how.";
         add(found.name(), found.file(), found.line(), message);
-      } else if (found.checkQuery() == null) {
+      } else if (found.checkQuery() == null && !isRepeatedAdvice(found) && !blamesAView(found)) {
         add(found.name(), found.file(), found.line(), found.message());
       }
     }
+  }
+
+  /** What to look for in EXPLAIN is the same for each join on a key and another column. */
+  private boolean isRepeatedAdvice(JoinReport.Finding found) {
+    return found.message().contains("EXPLAIN") && said.containsKey(found.name());
+  }
+
+  /** A filter on a view's outer join is how the view is meant to be used. */
+  private boolean blamesAView(JoinReport.Finding found) {
+    return found.name().equals("outer-join-made-inner")
+        && !found.file().equals(subject.facts.statement().span().source().name());
   }
 
   List<Finding> findings() {
@@ -195,12 +206,13 @@ final class Review {
     }
   }
 
-  /** Nobody expects HAVING SUM(x) > 0, or QUALIFY rank = 1, to reach a table. */
+  /** Nobody expects HAVING SUM(x) > 0, or rank = 1, to reach a table. */
   private boolean testsItsOwnResult(Relation relation, Expr term) {
     Obstacle obstacle = subject.facts.restrictions().obstacle(term);
-    return relation instanceof Relation.Filter filter
-        && filter.clause() != Relation.Filter.Clause.WHERE
-        && (obstacle == Obstacle.AGGREGATE || obstacle == Obstacle.WINDOW_RESULT);
+    return obstacle == Obstacle.WINDOW_RESULT
+        || (obstacle == Obstacle.AGGREGATE
+            && relation instanceof Relation.Filter filter
+            && filter.clause() == Relation.Filter.Clause.HAVING);
   }
 
   private void leftBehind(Expr term, Set<Span> delivered, IdentityHashMap<Span, String> refused) {

@@ -49,7 +49,8 @@ final class ScriptWriter {
     }
     long percent = Math.round(result.likelihood() * 100);
     String decimals = (percent % 100 < 10 ? ".0" : ".") + percent % 100;
-    comment("Likelihood that it decomposes well: " + percent / 100 + decimals);
+    comment(
+        "Likelihood that it decomposes well, from its shape alone: " + percent / 100 + decimals);
     if (!result.expandedViews().isEmpty()) {
       comment("Views expanded: " + String.join(", ", result.expandedViews()));
       comment("You must now be allowed to read: " + String.join(", ", result.tablesToRead()));
@@ -74,6 +75,10 @@ final class ScriptWriter {
       script.append(" ".repeat(Math.max(1, 10 - cell.length()))).append(cell);
     }
     script.append('\n');
+  }
+
+  void safety(String label) {
+    comment(Character.toUpperCase(label.charAt(0)) + label.substring(1));
   }
 
   void blankLine() {
@@ -109,7 +114,7 @@ final class ScriptWriter {
    */
   void stage(int number, Stage stage, List<String> lookupKeys) {
     comment("Stage " + number + ". " + stage.rationale());
-    comment("Safety: " + stage.safety());
+    safety(stage.safety());
     if (hasKeys()) {
       statement("DROP TABLE IF EXISTS " + stage.name());
       statement("CREATE TEMP TABLE " + stage.name() + keys(stage) + " AS\n" + stage.select());

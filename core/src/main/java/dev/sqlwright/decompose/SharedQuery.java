@@ -2,6 +2,7 @@ package dev.sqlwright.decompose;
 
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Definition;
+import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.facts.Conditions;
 import dev.sqlwright.text.Span;
@@ -35,9 +36,7 @@ record SharedQuery(
     boolean filtered = false;
     for (Relation.Use use : uses) {
       filtered |= !subject.facts.restrictions().proved(use).isEmpty();
-      conditions.add(
-          printer.terms(
-              Conditions.weaken(subject.copyable(use), a -> SqlPrinter.readsAQuery(a) ? null : a)));
+      conditions.add(printer.terms(filters(subject, use)));
     }
     // A user's filter may be all that keeps a zero from a division in the body. PostgreSQL, though,
     // computes a CTE that is used twice in full.
@@ -45,6 +44,15 @@ record SharedQuery(
     return filtered && !traits.infallible() && !computedWhole
         ? Optional.empty()
         : Optional.of(new SharedQuery(definition, uses, FilterSql.or(conditions), traits.large()));
+  }
+
+  private static List<Expr> filters(Subject subject, Relation.Use use) {
+    return Conditions.weaken(subject.copyable(use), a -> SqlPrinter.readsAQuery(a) ? null : a);
+  }
+
+  /** The part of the body's rows that one use needs. */
+  static double share(Subject subject, Relation.Use use) {
+    return subject.estimates.selectivity(filters(subject, use));
   }
 
   private static boolean fitsATable(Subject subject, Relation.Use use) {
@@ -86,7 +94,8 @@ record SharedQuery(
 
   @Override
   public double rows(Subject subject) {
-    return subject.estimates.rows(root());
+    return Math.max(
+        1, subject.estimates.rows(root()) * (onDemand() ? share(subject, uses.get(0)) : 1));
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.sqlwright.bound.Trees;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,7 @@ final class StageSelection {
     this.subject = subject;
     candidates = new Candidates(subject);
     excluded.addAll(keptInPlace);
+    excluded.addAll(cutShort(subject));
     trialsLeft = Math.min(MOST_TRIALS, MOST_TRIAL_OPERATORS / subject.facts.relations().size());
     plan = Plan.of(subject, candidates, excluded);
   }
@@ -41,6 +43,19 @@ final class StageSelection {
       case ALL -> selection.allThatAreLarge();
       case CHEAPEST -> selection.cheapest();
     };
+  }
+
+  /** The scan of a query that only shows its first few rows stops early. A stage would not. */
+  private static List<Relation> cutShort(Subject subject) {
+    Relation top = Objects.requireNonNull(subject.facts.statement().query()).root();
+    Relation at = top instanceof Relation.Limit limit ? limit.input() : null;
+    while (at instanceof Relation.Use
+        || at instanceof Relation.Project
+        || at instanceof Relation.Filter
+        || at instanceof Relation.Derived) {
+      at = at instanceof Relation.Use use ? use.definition().body().root() : at.inputs().get(0);
+    }
+    return at instanceof Relation.Scan ? List.of(at) : List.of();
   }
 
   /** A part that reads only small tables is staged when it pays, and not otherwise. */

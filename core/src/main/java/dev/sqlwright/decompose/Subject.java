@@ -20,6 +20,7 @@ import dev.sqlwright.estimate.Movement;
 import dev.sqlwright.facts.Conditions;
 import dev.sqlwright.facts.Facts;
 import dev.sqlwright.facts.Nullability;
+import dev.sqlwright.facts.PeriodFilter;
 import dev.sqlwright.facts.Restrictions;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -49,6 +50,10 @@ final class Subject {
   final Restrictions restrictions;
   final ColumnPruning pruning;
   final Copying copying;
+
+  /** How the columns that we make up begin. No column of the query begins so. */
+  final String columnPrefix;
+
   final IdentityHashMap<Relation.Scan, PreAggregation> aggregations;
 
   /** The scans that the result depends on, in the order written. */
@@ -71,6 +76,7 @@ final class Subject {
     restrictions = facts.restrictionsWithKeys();
     pruning = new ColumnPruning(facts);
     copying = new Copying(options.transaction());
+    columnPrefix = Names.columnPrefix(facts);
     for (Relation relation : facts.relations()) {
       if (pruning.isEvaluated(relation) && relation instanceof Relation.Scan scan) {
         scans.add(scan);
@@ -217,7 +223,9 @@ final class Subject {
   List<Expr> copyable(Relation.Leaf relation) {
     List<Expr> condition = copyable.get(relation);
     if (condition == null) {
-      condition = Conditions.weaken(restrictions.proved(relation), copying::asFilter);
+      condition =
+          Conditions.weaken(restrictions.proved(relation), atom -> forZoneMaps(relation, atom));
+      condition = Conditions.weaken(condition, copying::asFilter);
       condition.removeIf(term -> keepsEveryRow(relation, term));
       if (condition.stream().anyMatch(Conditions::isFalse)) {
         condition.removeIf(term -> !Conditions.isFalse(term));
@@ -225,6 +233,18 @@ final class Subject {
       copyable.put(relation, condition);
     }
     return condition;
+  }
+
+  private static Expr forZoneMaps(Relation relation, Expr atom) {
+    Expr bounds = PeriodFilter.asBounds(atom);
+    if (bounds == null || !(relation instanceof Relation.Scan scan)) {
+      return atom;
+    }
+    boolean prunes =
+        scan.table().external()
+            || scan.table().layout().sortKeys().stream()
+                .anyMatch(key -> Keys.named(key, Exprs.columns(bounds)) != null);
+    return prunes ? bounds : atom;
   }
 
   private boolean keepsEveryRow(Relation relation, Expr term) {

@@ -22,6 +22,9 @@ import java.util.TreeSet;
  * of joins.
  */
 final class TablePlanner {
+  /** A table with this many times fewer rows gains little from the keys of the other. */
+  private static final int MUCH_SMALLER = 10;
+
   private final Subject subject;
   private final Names names;
   private final Candidates candidates;
@@ -109,6 +112,8 @@ final class TablePlanner {
       TableStage stage = settled.stages.get(scan);
       if (aggregation == null
           || excluded.contains(aggregation.project())
+          // A grouped subquery rewrites the same aggregates.
+          || candidates.at(aggregation.project()) instanceof GroupedSubquery
           || !isStageable(scan)
           || (stage != null && stage.readers.size() > 1)) {
         continue;
@@ -194,6 +199,7 @@ final class TablePlanner {
   private boolean couldBeNarrowedBy(Relation.Scan inner, Relation.Scan source) {
     return !closed.contains(inner)
         && subject.mayBeLarge(inner)
+        && subject.estimates.rows(inner) * MUCH_SMALLER >= subject.estimates.rows(source)
         && Narrowing.keyMatches(subject.copyable(inner)).stream()
             .anyMatch(match -> match.source() == source);
   }

@@ -38,6 +38,6 @@ record Verdict(Recommendation recommendation, String text) {
         Recommendation.ORIGINAL,
         "Run the original, unless you reuse the stages or its plan is worse than modelled: in one run the script does "
             + comparison
-            + ".");
+            + (ratio > 2 ? ". --strategy cheapest keeps only the stages that pay." : "."));
   }
 }

@@ -71,6 +71,11 @@ public final class Estimates {
     return !Double.isNaN(planner.statistics.distinct(column));
   }
 
+  /** The share of any rows that pass all of {@code conjuncts}. */
+  public double selectivity(List<Expr> conjuncts) {
+    return planner.selectivity.of(conjuncts);
+  }
+
   /** The bytes in one value. */
   public double width(Column column) {
     return planner.statistics.width(column);

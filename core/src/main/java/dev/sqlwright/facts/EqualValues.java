@@ -30,7 +30,7 @@ public final class EqualValues {
         || (isZoneless(a) && isZoneless(b));
   }
 
-  private static boolean isZoneless(SqlType type) {
+  static boolean isZoneless(SqlType type) {
     return type.kind() == SqlType.Kind.DATE || type.kind() == SqlType.Kind.TIMESTAMP;
   }
 
