@@ -150,6 +150,10 @@ final class Context {
     for (Identifier part : name.parts()) {
       parts.add(has(Capability.UPPER_CASE_NAMES) ? part.text() : label(part));
     }
+    if (parts.size() == 2 && source.text().startsWith("..", name.parts().get(0).end())) {
+      // database..table
+      parts.add(1, "public");
+    }
     return new TableName(parts);
   }
 

@@ -5,7 +5,9 @@ import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.text.Span;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A name that a FROM item offers, or its rest column. */
@@ -110,7 +112,16 @@ final class Field {
         renamed.add(among(name, candidates));
       }
     }
-    renamed.addAll(others);
+    // A listed name wins over a column that may have stood in its place.
+    Set<String> listed = new HashSet<>();
+    for (String name : names.subList(at, names.size())) {
+      listed.add(Context.key(name));
+    }
+    for (Field other : others) {
+      if (!listed.contains(other.key)) {
+        renamed.add(other);
+      }
+    }
     return renamed;
   }
 }

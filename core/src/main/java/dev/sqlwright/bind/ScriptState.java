@@ -38,7 +38,7 @@ final class ScriptState {
   private final Catalog catalog;
   private final Map<String, Found> temporary = new HashMap<>();
 
-  /** By the last part of the name. A dropped table stays, as unknown, to hide the catalog's. */
+  /** By schema and table. A dropped table stays, as unknown, to hide the catalog's. */
   private final Map<String, List<Found>> permanent = new LinkedHashMap<>();
 
   private List<TableName> searchPath = List.of();
@@ -116,7 +116,7 @@ final class ScriptState {
     if (permanent.isEmpty()) {
       return null;
     }
-    for (Found found : permanent.getOrDefault(Context.key(name.table()), List.of())) {
+    for (Found found : permanent.getOrDefault(key(name), List.of())) {
       if (isSame(found.table().name(), name)) {
         return found;
       }
@@ -124,11 +124,14 @@ final class ScriptState {
     return null;
   }
 
+  private static String key(TableName name) {
+    return Context.key(
+        (name.schema() == null ? DEFAULT_SCHEMA : name.schema()) + "." + name.table());
+  }
+
   /** Stricter than the catalog's rule: making {@code staging.t} does not change what t means. */
   private static boolean isSame(TableName a, TableName b) {
-    String one = a.schema() == null ? DEFAULT_SCHEMA : a.schema();
-    String other = b.schema() == null ? DEFAULT_SCHEMA : b.schema();
-    return one.equalsIgnoreCase(other) && a.matches(b);
+    return key(a).equals(key(b)) && a.matches(b);
   }
 
   /** The name under which a new permanent table is filed. */
@@ -177,8 +180,7 @@ final class ScriptState {
       temporary.put(Context.key(name.table()), found);
       return;
     }
-    List<Found> named =
-        permanent.computeIfAbsent(Context.key(name.table()), k -> new ArrayList<>());
+    List<Found> named = permanent.computeIfAbsent(key(name), k -> new ArrayList<>());
     named.removeIf(other -> isSame(other.table().name(), name));
     named.add(found);
   }

@@ -108,7 +108,7 @@ final class TableFunctions {
     }
     for (int i = 0; i < count; i++) {
       String name = i < names.size() ? names.get(i) : fold(defaults.get(i));
-      if (i < zipped.size()) {
+      if (i < zipped.size() && (arguments.size() > 1 || zipped.size() == 1)) {
         add(
             name,
             zipped.size() == arguments.size()
@@ -116,10 +116,7 @@ final class TableFunctions {
                 : SqlType.UNKNOWN,
             List.of(zipped.get(i)));
       } else {
-        add(
-            name,
-            SqlType.UNKNOWN,
-            function.equals("stack") ? stacked(arguments, i, count) : arguments);
+        add(name, SqlType.UNKNOWN, sources(i, count - (ordinality ? 1 : 0)));
       }
     }
     if (names.isEmpty()
@@ -159,6 +156,32 @@ final class TableFunctions {
       behind.addAll(Collections.nCopies(width, argument));
     }
     return behind.size() == count ? behind : List.of();
+  }
+
+  /** What fills one of {@code count} columns: all arguments, unless the rows are written out. */
+  private List<Expr> sources(int column, int count) {
+    if (function.equals("stack")) {
+      return stacked(arguments, column, count);
+    }
+    if (arguments.size() != 1 || column >= count || !(arguments.get(0) instanceof Expr.Call rows)) {
+      return arguments;
+    }
+    List<Expr> cells = new ArrayList<>();
+    for (int i = 0; i < rows.arguments().size(); i++) {
+      Expr element = rows.arguments().get(i);
+      if (rows.name().equals("map") && count == 2) {
+        cells.addAll(i % 2 == column ? List.of(element) : List.of());
+      } else if (rows.name().equals("array")
+          && !function.contains("explode")
+          && element instanceof Expr.Call row
+          && (row.name().equals("row") || row.name().equals("struct"))
+          && row.arguments().size() == count) {
+        cells.add(row.arguments().get(column));
+      } else {
+        return arguments;
+      }
+    }
+    return cells;
   }
 
   /** The arguments of {@code stack(n, ...)} that fill one of its {@code width} columns. */

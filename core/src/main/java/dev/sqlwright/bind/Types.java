@@ -147,6 +147,7 @@ final class Types {
           arguments.size() == 3 ? common(arguments.subList(1, 3)) : SqlType.UNKNOWN;
       case "[]" -> element(first);
       case "array" -> array(common(arguments));
+      case "named_struct" -> namedStruct(arguments);
       case "array_agg" -> array(first);
       case "split", "regexp_extract_all" -> array(of(Kind.VARCHAR));
       case "generate_date_array" -> array(of(Kind.DATE));
@@ -155,6 +156,17 @@ final class Types {
       case "sysdate", "getdate" -> of(Kind.TIMESTAMP);
       default -> byTraits(traits.result(), first, arguments);
     };
+  }
+
+  private static SqlType namedStruct(List<Expr> arguments) {
+    List<SqlType.Field> fields = new ArrayList<>();
+    for (int i = 0; i + 1 < arguments.size(); i += 2) {
+      if (!(arguments.get(i) instanceof Expr.Literal name)) {
+        return SqlType.UNKNOWN;
+      }
+      fields.add(new SqlType.Field(name.value(), arguments.get(i + 1).type()));
+    }
+    return struct(fields);
   }
 
   private static SqlType byTraits(FunctionTraits.Result result, SqlType first, List<Expr> all) {

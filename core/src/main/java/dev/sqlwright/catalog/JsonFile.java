@@ -28,7 +28,14 @@ final class JsonFile {
 
   void read(String text) {
     try {
-      if (isJsonLines(text)) {
+      if (DbtCatalogFile.isArtifact(text, "manifest")) {
+        // It names models for templates, and lists only the columns that someone documented.
+        return;
+      } else if (DbtCatalogFile.isArtifact(text, "catalog")) {
+        try (JsonParser json = JsonRows.parser(new StringReader(text))) {
+          new DbtCatalogFile(dialect, drafts).read(json);
+        }
+      } else if (isJsonLines(text)) {
         JsonRows.readLines(new BufferedReader(new StringReader(text)), rows);
       } else {
         readDocuments(text);

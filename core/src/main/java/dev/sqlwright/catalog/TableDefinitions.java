@@ -49,6 +49,11 @@ public final class TableDefinitions {
     List<Name> models = create.cloneOf() == null ? create.like() : List.of(create.cloneOf());
     boolean complete = create.query() == null;
     for (Name model : models) {
+      for (TableDefinition.Column column : create.definition().columns()) {
+        if (column.start() < model.start()) {
+          draft.openColumn(name(column.name(), dialect));
+        }
+      }
       if (catalog.find(name(model, dialect)) instanceof Catalog.Lookup.Found found) {
         copyDesign(found.table(), draft);
         complete &= found.table().columnsComplete();

@@ -8,11 +8,12 @@ import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import dev.sqlwright.api.Problem;
+import dev.sqlwright.api.lineage.ColumnName;
 import dev.sqlwright.catalog.TableName;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.io.Writer;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
@@ -66,24 +67,29 @@ public final class Json {
     return text(value, List.of(), true);
   }
 
-  /** Writes {@code value} indented, with {@code moreErrors} put before its own {@code errors}. */
-  public static void write(Object value, List<Problem> moreErrors, Writer out) throws IOException {
-    write(value, moreErrors, true, out);
+  /**
+   * Writes {@code value} indented, in UTF-8, with {@code moreErrors} put before its own {@code
+   * errors}.
+   */
+  public static void write(Object value, List<Problem> moreErrors, OutputStream out)
+      throws IOException {
+    write(value, moreErrors, true, FACTORY.createGenerator(out));
   }
 
   private static String text(Object value, List<Problem> moreErrors, boolean indent) {
     StringWriter out = new StringWriter();
     try {
-      write(value, moreErrors, indent, out);
+      write(value, moreErrors, indent, FACTORY.createGenerator(out));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return out.toString();
   }
 
-  private static void write(Object value, List<Problem> moreErrors, boolean indent, Writer out)
+  private static void write(
+      Object value, List<Problem> moreErrors, boolean indent, JsonGenerator json)
       throws IOException {
-    try (JsonGenerator json = FACTORY.createGenerator(out)) {
+    try (json) {
       if (indent) {
         Separators separators =
             Separators.createDefaultInstance()
@@ -110,7 +116,9 @@ public final class Json {
   private static void writeValue(@Nullable Object value, JsonGenerator json) throws IOException {
     if (value == null) {
       json.writeNull();
-    } else if (value instanceof String || value instanceof TableName) {
+    } else if (value instanceof String
+        || value instanceof ColumnName
+        || value instanceof TableName) {
       json.writeString(value.toString());
     } else if (value instanceof Record record) {
       writeRecord(record, List.of(), json);

@@ -21,7 +21,12 @@ import org.jspecify.annotations.Nullable;
  * has written so far and, unless that file emptied the table, what every other file leaves in it.
  */
 final class Contents {
-  /** Base columns. Instances are shared, and so never changed once they are handed out. */
+  private static final int SETTLED = Integer.MAX_VALUE;
+
+  /** The name of no column. Its influences are those that decide which rows a table has. */
+  private static final String ROWS = "";
+
+  /** Base columns. Instances are shared, so only the tracing of a cycle changes one later. */
   static final class Origin {
     final Set<ColumnName> sources = new HashSet<>(4);
     final Set<ColumnName> candidates = new HashSet<>(0);
@@ -30,6 +35,9 @@ final class Contents {
 
     /** Whether some statement says what the column holds, so that it is no base column itself. */
     boolean explained;
+
+    /** While it is part of a cycle that is still being traced, its place in {@link #open}. */
+    int place = SETTLED;
 
     void add(Origin other, boolean asCandidates) {
       (asCandidates ? candidates : sources).addAll(other.sources);
@@ -45,7 +53,9 @@ final class Contents {
     final @Nullable Version before;
     final boolean fresh;
     final Map<String, Origin> columns = new HashMap<>();
-    @Nullable Set<ColumnName> rows;
+
+    /** What other files leave in the table, for the one version that stands for them all. */
+    List<Version> others = List.of();
 
     Version(Placed write, @Nullable Version before, boolean empties) {
       this.write = write;
@@ -60,7 +70,6 @@ final class Contents {
     private final int file;
     final Map<TableNode, Version> seen;
     private @Nullable Map<String, Output> byName;
-    private @Nullable Set<ColumnName> rows;
 
     Placed(Flow flow, int file, Map<TableNode, Version> seen) {
       this.flow = flow;
@@ -79,8 +88,19 @@ final class Contents {
     }
   }
 
+  /**
+   * With more files than this writing one table, each reader sees them all, its own later writes
+   * too, so that the work is not readers times writers.
+   */
+  private static final int WRITERS_KEPT_APART = 32;
+
   private final Map<TableNode, List<Version>> leftByFiles = new HashMap<>();
   private final IdentityHashMap<Flow, Placed> placed = new IdentityHashMap<>();
+
+  /** The columns being traced and the earliest of them met again: Tarjan's search for cycles. */
+  private final List<Origin> open = new ArrayList<>();
+
+  private int earliest = SETTLED;
 
   Contents(List<FileTrace> files, int inputCount) {
     for (int i = 0; i < files.size(); i++) {
@@ -94,6 +114,14 @@ final class Contents {
         }
       }
     }
+    leftByFiles.replaceAll(
+        (table, left) -> left.size() <= WRITERS_KEPT_APART ? left : List.of(merged(left)));
+  }
+
+  private static Version merged(List<Version> left) {
+    Version all = new Version(new Placed(Flow.NOTHING, -1, Map.of()), null, false);
+    all.others = left;
+    return all;
   }
 
   private void replay(int file, List<Step> steps) {
@@ -169,32 +197,74 @@ final class Contents {
   }
 
   private Origin column(Version version, Ref ref) {
-    String key = Names.key(ref.column());
-    // The entry made first ends a cycle: there the column counts as a base column.
-    Origin earlier = version.columns.putIfAbsent(key, new Origin());
-    if (earlier != null) {
-      return earlier;
+    // A star stands for the columns that the reader's description of the table leaves out.
+    String key = Names.key(ref.column()) + (ref.isStar() ? ref.table().table.columns().size() : "");
+    Origin origin = version.columns.get(key);
+    if (origin != null) {
+      earliest = Math.min(earliest, origin.place);
+      return origin;
     }
+    origin = new Origin();
+    version.columns.put(key, origin);
+    origin.place = open.size();
+    origin.explained = true;
+    open.add(origin);
+    int outer = earliest;
+    earliest = SETTLED;
+    Origin traced = trace(version, ref, key);
+    origin.add(traced, false);
+    origin.explained = traced.explained;
+    if (earliest >= origin.place) {
+      settle(origin, earliest == origin.place, ref);
+      earliest = SETTLED;
+    }
+    earliest = Math.min(earliest, outer);
+    return origin;
+  }
+
+  /** Columns that feed one another have the same sources, which the first of them has gathered. */
+  private void settle(Origin first, boolean cycle, Ref ref) {
+    if (cycle && first.sources.isEmpty() && first.candidates.isEmpty()) {
+      first.sources.add(ref.name());
+    }
+    for (Origin member = null; member != first; ) {
+      member = open.remove(open.size() - 1);
+      member.place = SETTLED;
+      if (member != first) {
+        member.add(first, false);
+      }
+    }
+  }
+
+  private Origin trace(Version version, Ref ref, String key) {
     Origin origin = new Origin();
     if (version.before != null) {
       Origin before = column(version.before, ref);
       origin.add(before, false);
       origin.explained = before.explained;
     }
+    for (Version other : version.others) {
+      Origin part = column(other, ref);
+      origin.add(part, false);
+      origin.explained |= part.explained;
+    }
     Flow flow = version.write.flow;
-    if (flow.effect() == Effect.LOAD) {
+    if (key.equals(ROWS)) {
+      origin.influences.addAll(rows(version.write));
+    } else if (flow.effect() == Effect.LOAD) {
       origin.sources.add(ref.name());
     } else if (addWritten(version.write, ref, key, origin)) {
       origin.explained |= flow.effect() != Effect.CHANGE || version.fresh;
     }
-    version.columns.put(key, origin);
     return origin;
   }
 
   private boolean addWritten(Placed write, Ref ref, String key, Origin into) {
     if (ref.isStar()) {
       for (Output output : write.flow.outputs()) {
-        addOutput(output, null, write, into);
+        if (ref.table().table.column(output.name()) == null) {
+          addOutput(output, null, write, into);
+        }
       }
       return !write.flow.outputs().isEmpty();
     }
@@ -208,31 +278,14 @@ final class Contents {
 
   /** The base columns that decide which rows a flow has. */
   Set<ColumnName> rows(Placed flow) {
-    if (flow.rows == null) {
-      flow.rows = Set.of();
-      Set<ColumnName> rows = new HashSet<>();
-      addInfluences(flow.flow.rows(), flow, rows);
-      for (TableRef read : flow.flow.reads()) {
-        for (Version version : versions(read.node(), flow)) {
-          rows.addAll(rows(version));
-        }
+    Set<ColumnName> rows = new HashSet<>();
+    addInfluences(flow.flow.rows(), flow, rows);
+    for (TableRef read : flow.flow.reads()) {
+      for (Version version : versions(read.node(), flow)) {
+        rows.addAll(column(version, new Ref(read, ROWS)).influences);
       }
-      flow.rows = rows;
     }
-    return flow.rows;
-  }
-
-  private Set<ColumnName> rows(Version version) {
-    if (version.rows == null) {
-      version.rows = Set.of();
-      Set<ColumnName> rows = rows(version.write);
-      if (version.before != null) {
-        rows = new HashSet<>(rows);
-        rows.addAll(rows(version.before));
-      }
-      version.rows = rows;
-    }
-    return version.rows;
+    return rows;
   }
 
   private void addInfluences(List<Influence> influences, Placed flow, Set<ColumnName> into) {

@@ -51,6 +51,9 @@ final class FileTrace {
   /** Whether knowing more of its tables' columns could change its steps. */
   boolean uncertain;
 
+  /** Whether it names columns that the catalog lacks, which other inputs may since have added. */
+  boolean doubtsCatalog;
+
   /** The table that its last bare SELECT is saved as. */
   @Nullable TableRef saved;
 
@@ -175,6 +178,8 @@ final class FileTrace {
       noteLifetime(write);
     }
     gaps.addAll(Problem.of(statement.unresolved()));
+    doubtsCatalog |= !statement.unresolved().isEmpty();
+    uncertain |= doubtsCatalog;
     for (Relation relation : footprint.relations()) {
       if (relation instanceof Relation.Generate rows && hidesTables(rows)) {
         gaps.add(

@@ -207,7 +207,10 @@ final class Impact {
       effects.put(reader.flow(), effect);
       found.add(effect);
     }
-    effect.possible &= possible || change.possible();
+    // How sure a direct use is does not depend on what reaches the statement by another way.
+    if (effect.depth > 1 || change.depth() == 0) {
+      effect.possible &= possible || change.possible();
+    }
     return effect;
   }
 

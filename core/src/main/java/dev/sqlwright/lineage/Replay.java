@@ -4,25 +4,24 @@ import dev.sqlwright.lineage.Contents.Placed;
 import dev.sqlwright.lineage.Contents.Version;
 import dev.sqlwright.lineage.Step.Effect;
 import dev.sqlwright.lineage.Step.Flow;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** Goes through one file in order, noting for each statement what the tables then hold. */
 final class Replay {
-  private static final Flow GONE = new Flow(null, Effect.CLEAR, List.of(), List.of(), List.of());
 
   private final int file;
   private final IdentityHashMap<Flow, Placed> placed;
   private final Map<TableNode, Version> current = new LinkedHashMap<>();
 
   /** For each table, the views of this file that read it. */
-  private final Map<TableNode, List<TableNode>> views = new HashMap<>();
+  private final Map<TableNode, Set<TableNode>> views = new HashMap<>();
 
   /** Views whose tables have been written since they were last read. */
   private final Set<TableNode> stale = new HashSet<>();
@@ -40,7 +39,7 @@ final class Replay {
       placed.put(flow, write);
       TableRef target = flow.target();
       if (flow.effect() == Effect.MOVE) {
-        Placed gone = new Placed(GONE, file, Map.of());
+        Placed gone = new Placed(Flow.NOTHING, file, Map.of());
         current.put(flow.reads().get(0).node(), new Version(gone, null, true));
       }
       if (target != null && flow.effect() != Effect.NONE) {
@@ -65,12 +64,12 @@ final class Replay {
       outdateViewsOf(table);
     }
     for (TableRef read : effect == Effect.VIEW ? write.flow.reads() : List.<TableRef>of()) {
-      views.computeIfAbsent(read.node(), none -> new ArrayList<>()).add(table);
+      views.computeIfAbsent(read.node(), none -> new LinkedHashSet<>()).add(table);
     }
   }
 
   private void outdateViewsOf(TableNode table) {
-    for (TableNode view : views.getOrDefault(table, List.of())) {
+    for (TableNode view : views.getOrDefault(table, Set.of())) {
       if (stale.add(view)) {
         outdateViewsOf(view);
       }

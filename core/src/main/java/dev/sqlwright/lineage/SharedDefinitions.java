@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * could change is traced again, after the files that it depends on.
  */
 final class SharedDefinitions {
+  /** A name that more files than this create is a scratch table, whose columns stay unknown. */
+  private static final int MOST_CREATORS = 50;
+
   private final List<FileTrace> files;
   private final TableRegistry registry;
   private final Catalog catalog;
@@ -89,7 +92,7 @@ final class SharedDefinitions {
   private Set<Integer> dependencies(int file) {
     Set<Integer> needed = new HashSet<>();
     for (TableRef table : files.get(file).tables) {
-      if (!table.table.columnsComplete()) {
+      if (!table.table.columnsComplete() || files.get(file).doubtsCatalog) {
         needed.addAll(definersSeenBy(file, table.node()));
       }
     }
@@ -99,8 +102,8 @@ final class SharedDefinitions {
   /** The creators that must agree on a table, or else the one file that last altered it. */
   private List<Integer> definersSeenBy(int file, @Nullable TableNode table) {
     List<Integer> all = definers.getOrDefault(table, List.of());
-    int own = all.indexOf(file);
     int creators = creatorCounts.getOrDefault(table, 0);
+    int own = creators > MOST_CREATORS ? 0 : all.indexOf(file);
     if (own >= 0 && own < creators) {
       return List.of();
     }
@@ -138,12 +141,13 @@ final class SharedDefinitions {
   }
 
   private Catalog catalogFor(int file) {
+    boolean doubted = files.get(file).doubtsCatalog;
     return new Catalog() {
       @Override
       public Lookup find(TableName written) {
         Lookup lookup = catalog.find(written);
         Table listed = lookup instanceof Lookup.Found found ? found.table() : null;
-        if (listed != null && listed.columnsComplete()) {
+        if (listed != null && listed.columnsComplete() && !doubted) {
           return lookup;
         }
         Table known = listed != null ? listed : Table.named(written);

@@ -56,7 +56,9 @@ record Step(
       Effect effect,
       List<TableRef> reads,
       List<Output> outputs,
-      List<Influence> rows) {}
+      List<Influence> rows) {
+    static final Flow NOTHING = new Flow(null, Effect.CLEAR, List.of(), List.of(), List.of());
+  }
 
   /**
    * One column of a flow.

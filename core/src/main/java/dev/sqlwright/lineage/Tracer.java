@@ -18,6 +18,7 @@ import dev.sqlwright.lineage.Step.Ref;
 import dev.sqlwright.text.Span;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -42,6 +43,11 @@ final class Tracer {
   private final @Nullable Ref[] refs;
   private int walk;
 
+  /** The outputs traced so far, which a chain of lateral aliases would otherwise walk again. */
+  private final @Nullable Output[] finished;
+
+  private boolean reused;
+
   private List<Ref> sources = new ArrayList<>();
   private List<Ref> candidates = new ArrayList<>();
   private List<Influence> influences = new ArrayList<>();
@@ -57,6 +63,7 @@ final class Tracer {
     this.lastWalk = new int[statement.columnCount()];
     this.ways = new int[statement.columnCount()];
     this.refs = new Ref[statement.columnCount()];
+    this.finished = new Output[statement.columnCount()];
   }
 
   /** Whether knowing more of the tables' columns could change a trace made so far. */
@@ -73,14 +80,23 @@ final class Tracer {
         Exprs.addColumns(value, stars);
       }
     }
-    return new Output(
-        name,
-        List.copyOf(sources),
-        List.copyOf(candidates),
-        List.copyOf(influences),
-        derivation,
-        assumed,
-        stars != null && stars.size() > 1);
+    Output output =
+        new Output(
+            name,
+            once(sources),
+            once(candidates),
+            once(influences),
+            derivation,
+            assumed,
+            stars != null && stars.size() > 1);
+    if (values.size() == 1 && values.get(0) instanceof Expr.ColumnRef only) {
+      finished[only.column().id()] = output;
+    }
+    return output;
+  }
+
+  private <T> List<T> once(List<T> found) {
+    return List.copyOf(reused ? new LinkedHashSet<>(found) : found);
   }
 
   /** What decides which rows {@code root} has, and which of them pass {@code conditions}. */
@@ -114,6 +130,7 @@ final class Tracer {
     influences.clear();
     derivation = Derivation.COPY;
     assumed = false;
+    reused = false;
     relationsSeen = null;
     fieldsSeen = null;
   }
@@ -183,8 +200,16 @@ final class Tracer {
       return;
     }
     ways[id] |= way;
+    Output earlier = use == Use.VALUE && !possible ? finished[id] : null;
     Producers.Producer producer = producers.of(column);
-    if (producer instanceof Producers.Evaluated evaluated) {
+    if (earlier != null) {
+      reused = true;
+      sources.addAll(earlier.sources());
+      candidates.addAll(earlier.candidates());
+      influences.addAll(earlier.conditions());
+      derive(earlier.derivation(), use);
+      assumed |= earlier.assumed();
+    } else if (producer instanceof Producers.Evaluated evaluated) {
       derive(evaluated.kind(), use);
       exprs(evaluated.values(), use, possible);
     } else if (producer instanceof Producers.Stored stored) {

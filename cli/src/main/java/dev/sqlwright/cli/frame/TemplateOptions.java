@@ -2,6 +2,7 @@ package dev.sqlwright.cli.frame;
 
 import dev.sqlwright.api.Problem;
 import dev.sqlwright.catalog.Catalog;
+import dev.sqlwright.catalog.DbtCatalogFile;
 import dev.sqlwright.cli.io.Printer;
 import dev.sqlwright.cli.io.Style;
 import dev.sqlwright.cli.io.TextFiles;
@@ -42,7 +43,7 @@ public final class TemplateOptions {
       if (file.toString().endsWith("manifest.json")) {
         String name = call.environment().nameOf(file);
         String text = TextFiles.read(file, name, call.charset());
-        if (DbtManifest.isArtifact(text, "manifest")) {
+        if (DbtCatalogFile.isArtifact(text, "manifest")) {
           return new DbtManifest(name, text);
         }
       }

@@ -23,12 +23,14 @@ public final class Printer {
     }
   }
 
+  private final OutputStream stream;
   private final Writer writer;
   private final boolean terminal;
   private final boolean colour;
 
   public Printer(OutputStream stream, boolean terminal, boolean colour) {
     this.writer = new BufferedWriter(new OutputStreamWriter(stream, UTF_8));
+    this.stream = stream;
     this.terminal = terminal;
     this.colour = colour;
   }
@@ -83,7 +85,8 @@ public final class Printer {
   /** Any record as JSON, with {@code moreErrors} put before its own {@code errors}. */
   public void json(Object value, List<Problem> moreErrors) {
     try {
-      Json.write(value, moreErrors, writer);
+      writer.flush();
+      Json.write(value, moreErrors, stream);
     } catch (IOException e) {
       throw new Broken(e);
     }

@@ -2,6 +2,7 @@ package dev.sqlwright.cli.template;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import dev.sqlwright.api.Problem;
+import dev.sqlwright.catalog.DbtCatalogFile;
 import dev.sqlwright.catalog.TableName;
 import dev.sqlwright.cli.io.Documents;
 import dev.sqlwright.cli.io.Failure;
@@ -26,15 +27,9 @@ public final class DbtManifest {
   private final Macros macros = new Macros();
   private final String project;
 
-  /** Whether {@code text} opens as a dbt artifact of this {@code kind}: manifest or catalog. */
-  public static boolean isArtifact(String text, String kind) {
-    String head = text.substring(0, Math.min(text.length(), 2_000));
-    return head.contains("\"dbt_schema_version\"") && head.contains("/" + kind + "/");
-  }
-
   public DbtManifest(String name, String text) {
     Map<String, Object> manifest = Documents.read(new JsonFactory(), name, text);
-    if (!manifest.containsKey("nodes") || isArtifact(text, "catalog")) {
+    if (!manifest.containsKey("nodes") || DbtCatalogFile.isArtifact(text, "catalog")) {
       throw new Failure(
           Problem.at(name, 0, "not a dbt manifest; dbt writes one as target/manifest.json"));
     }

@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Renders whatever inputs are templates. Plain SQL passes through and loads none of the rest. */
@@ -69,7 +71,7 @@ public final class Templates {
     TableName self =
         model != null
             ? model.table()
-            : TableName.of(file == null ? "this" : withoutExtension(file));
+            : TableName.of(file == null ? "this" : modelName(file, source.text()));
     List<Problem> guesses = List.of();
     List<TableName> dependencies = List.of();
     if (hasMarks(source.text())) {
@@ -154,7 +156,15 @@ public final class Templates {
     return output.derivedFrom(source);
   }
 
-  private static String withoutExtension(Path file) {
+  /** A snapshot is named by its block, and any other model after its file. */
+  private static String modelName(Path file, String text) {
+    Matcher snapshot =
+        text.contains("endsnapshot")
+            ? Pattern.compile("\\{%-?\\s*snapshot\\s+(\\w+)").matcher(text)
+            : null;
+    if (snapshot != null && snapshot.find()) {
+      return snapshot.group(1);
+    }
     String name = String.valueOf(file.getFileName());
     return name.lastIndexOf('.') > 0 ? name.substring(0, name.lastIndexOf('.')) : name;
   }

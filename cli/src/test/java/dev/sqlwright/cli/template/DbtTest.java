@@ -89,6 +89,33 @@ class DbtTest {
   }
 
   @Test
+  void theCatalogExpandsStarsAndASnapshotIsNamedByItsBlock() {
+    Cli.Run run =
+        cli.file("target/manifest.json", MANIFEST)
+            .file(
+                "target/catalog.json",
+                """
+      {"metadata": {"dbt_schema_version": "https://schemas.getdbt.com/dbt/catalog/v1.json"}, "nodes": {}, "errors": null,
+       "sources": {"source.shop.app.orders": {"metadata": {"database": "dw", "schema": "landing", "name": "o", "owner": null},
+         "columns": {"to": {"type": "STRUCT<city STRING>", "index": 2}, "to.city": {"type": "STRING", "index": 3}, "id": {"type": "integer", "index": 1}},
+         "stats": {"rows": {"value": 12.0, "include": true}}}}}
+      """)
+            .file(
+                "snapshots/s.sql",
+                "{% snapshot kept %} SELECT * FROM {{ source('app', 'orders') }} {% endsnapshot %}")
+            .run(
+                "lineage",
+                "snapshots",
+                "--catalog",
+                "target/catalog.json",
+                "--catalog",
+                "target/manifest.json");
+    assertThat(run.err()).isEmpty();
+    assertThat(run.out())
+        .contains("SELECT kept", "  id  ←  dw.landing.o.id\n  to  ←  dw.landing.o.to\n  reads");
+  }
+
+  @Test
   void anIncrementalModelIsReadAsItUsuallyRuns() {
     String filter = "a{% if is_incremental() %} {{ this }}{% endif %}";
     assertThat(model("{{ config(materialized='incremental',) }}" + filter).sql()).isEqualTo("a m");
