@@ -40,6 +40,9 @@ def column_lineage(query, dialect, schema):
 
 
 def folder(path):
+    import logging
+
+    logging.disable(logging.WARNING)
     schema, failed = read_schema(), 0
     for dialect in os.listdir(path):
         for name in os.listdir(os.path.join(path, dialect)):

@@ -153,9 +153,14 @@ public final class Exprs {
 
   /** A hash code that agrees with {@link #same}. */
   public static int hash(Expr expr) {
+    // Each level of a nested condition is hashed in turn, so going all the way would be quadratic.
+    return hash(expr, 24);
+  }
+
+  private static int hash(Expr expr, int levels) {
     int hash = label(expr).hashCode();
-    for (Expr child : children(expr)) {
-      hash = hash * 8191 + hash(child);
+    for (Expr child : levels == 0 ? List.<Expr>of() : children(expr)) {
+      hash = hash * 8191 + hash(child, levels - 1);
     }
     return hash;
   }

@@ -112,6 +112,15 @@ final class Candidates {
 
   /** Redshift stores a bare string or NULL with the type "unknown", which later steps reject. */
   private static boolean isUntyped(Subject subject, Column column) {
+    Boolean untyped = subject.untyped.get(column);
+    if (untyped == null) {
+      untyped = copiesBareConstant(subject, column);
+      subject.untyped.put(column, untyped);
+    }
+    return untyped;
+  }
+
+  private static boolean copiesBareConstant(Subject subject, Column column) {
     Origins origins = subject.facts.origins();
     Expr value =
         origins.producer(column) instanceof Relation.Use

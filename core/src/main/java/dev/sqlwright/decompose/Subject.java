@@ -56,6 +56,9 @@ final class Subject {
 
   final IdentityHashMap<Relation.Scan, PreAggregation> aggregations;
 
+  /** What {@link Candidates} has found out about columns, which long chains of CTEs ask again. */
+  final Map<Column, Boolean> untyped = new HashMap<>();
+
   /** The scans that the result depends on, in the order written. */
   final List<Relation.Scan> scans = new ArrayList<>();
 

@@ -48,6 +48,9 @@ final class Guarantees {
     if (relation instanceof Relation.Filter filter) {
       return Conditions.both(of(filter.input()), implied(terms(filter.condition())));
     } else if (relation instanceof Relation.Join join) {
+      if (join.kind() == Relation.Join.Kind.LEFT) {
+        return of(join.left());
+      }
       List<Expr> all = new ArrayList<>();
       addJoin(join, all);
       return all;

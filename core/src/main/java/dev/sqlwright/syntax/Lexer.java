@@ -105,7 +105,7 @@ sealed class Lexer permits Tokens {
           c = ++i < b.length ? b[i] : ' ';
         } while (namePart[c & 0xFF]);
         if (!Characters.MAY_CONTINUE_WORD[c & 0xFF] || !continuesWord(from, i)) {
-          Word found = Word.of(text, from, i, high, low);
+          Word found = Word.of(b, from, i, high, low);
           word = found;
           token = found.token;
           end = i;
@@ -142,8 +142,10 @@ sealed class Lexer permits Tokens {
   }
 
   private SyntaxError tooLong() {
+    String tokens =
+        Limits.STATEMENT_TOKENS < Limits.MOST_TOKENS ? "tokens for this much memory" : "tokens";
     return tokensLeft < 0
-        ? pastLimit("is longer than", Limits.STATEMENT_TOKENS, "tokens")
+        ? pastLimit("is longer than", Limits.STATEMENT_TOKENS, tokens)
         : pastLimit("is longer than", Limits.STATEMENT_CHARACTERS, "characters");
   }
 
@@ -386,7 +388,7 @@ sealed class Lexer permits Tokens {
     if (charAt(i) != quote || charAt(i + 1) == quote) {
       return escapedName(open, quote);
     }
-    word = Word.of(text, open + 1, i, high, low);
+    word = Word.of(b, open + 1, i, high, low);
     return read(Token.QUOTED_NAME, i + 1);
   }
 

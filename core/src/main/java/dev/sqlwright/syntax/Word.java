@@ -1,5 +1,8 @@
 package dev.sqlwright.syntax;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -11,6 +14,7 @@ final class Word {
   private static final int SLOT_BITS = 16;
   private static final int LONGEST_SHARED = 128;
   private static final int PACKED_LENGTH = 2 * Long.BYTES;
+  private static final byte[] NO_HEAD = {};
 
   /**
    * Threads share it without locks: words are immutable, and a lost write only costs an allocation.
@@ -31,25 +35,29 @@ final class Word {
   private final long high;
   private final long low;
 
-  private Word(String text, long high, long low) {
+  /** The characters before the packed ones. */
+  private final byte[] head;
+
+  private Word(String text, byte[] head, long high, long low) {
     this.text = text;
     this.lower = text.toLowerCase(Locale.ROOT);
     this.initial = lower.isEmpty() ? ' ' : lower.charAt(0);
     this.length = text.length();
     this.token = KEYWORDS.getOrDefault(lower, Token.WORD);
+    this.head = head;
     this.high = high;
     this.low = low;
   }
 
   static Word of(String text) {
-    return new Word(text, 0, 0);
+    return new Word(text, NO_HEAD, 0, 0);
   }
 
   /**
    * The word from start to end, which is all Latin-1. Its last 16 characters are packed into {@code
    * high} and {@code low}, so that most words are recognised without reading their text again.
    */
-  static Word of(String source, int start, int end, long high, long low) {
+  static Word of(byte[] source, int start, int end, long high, long low) {
     long mixed = (high * 0xC2B2AE3D27D4EB4FL + low + end - start) * 0x9E3779B97F4A7C15L;
     int slot = (int) (mixed >>> (Long.SIZE - SLOT_BITS));
     Word first = SHARED[slot];
@@ -59,12 +67,14 @@ final class Word {
     return findOrAdd(source, start, end, high, low, slot);
   }
 
-  private static Word findOrAdd(String source, int start, int end, long high, long low, int slot) {
+  private static Word findOrAdd(byte[] source, int start, int end, long high, long low, int slot) {
     Word second = SHARED[slot ^ 1];
     if (second != null && second.spells(source, start, end, high, low)) {
       return second;
     }
-    Word word = new Word(source.substring(start, end), high, low);
+    int headEnd = end - PACKED_LENGTH;
+    byte[] head = headEnd > start ? Arrays.copyOfRange(source, start, headEnd) : NO_HEAD;
+    Word word = new Word(new String(source, start, end - start, ISO_8859_1), head, high, low);
     if (word.length <= LONGEST_SHARED) {
       Word displaced = SHARED[slot];
       if (displaced != null) {
@@ -75,12 +85,16 @@ final class Word {
     return word;
   }
 
-  private boolean spells(String source, int start, int end, long otherHigh, long otherLow) {
-    return low == otherLow
-        && high == otherHigh
-        && length == end - start
-        && (length <= PACKED_LENGTH
-            || text.regionMatches(0, source, start, length - PACKED_LENGTH));
+  private boolean spells(byte[] source, int start, int end, long otherHigh, long otherLow) {
+    if (low != otherLow || high != otherHigh || length != end - start) {
+      return false;
+    }
+    for (int i = length - PACKED_LENGTH - 1; i >= 0; i--) {
+      if (head[i] != source[start + i]) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static Map<String, Token> keywords() {

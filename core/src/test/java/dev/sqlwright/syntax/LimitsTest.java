@@ -3,9 +3,9 @@ package dev.sqlwright.syntax;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwright.dialect.Dialect;
-import dev.sqlwright.text.Diagnostic;
 import dev.sqlwright.text.Source;
 import dev.sqlwright.work.DeepStack;
+import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -59,16 +59,18 @@ class LimitsTest {
 
   @Test
   void size() {
-    assertTooLong("SELECT 1" + ",1".repeat(Limits.STATEMENT_TOKENS / 2 + 1), "2,500,000 tokens");
+    assertTooLong(
+        "SELECT 1" + ",1".repeat(Limits.STATEMENT_TOKENS / 2 + 1),
+        String.format(Locale.ROOT, "%,d tokens", Limits.STATEMENT_TOKENS));
     assertTooLong(
         "SELECT '" + "x".repeat(Limits.STATEMENT_CHARACTERS) + "'", "16,777,216 characters");
   }
 
   private static void assertTooLong(String sql, String limit) {
     Script script = parse(sql + "; SELECT 2");
-    assertThat(script.errors())
-        .extracting(Diagnostic::message)
-        .containsExactly("the statement is longer than the limit of " + limit);
+    assertThat(script.errors()).hasSize(1);
+    assertThat(script.errors().get(0).message())
+        .startsWith("the statement is longer than the limit of " + limit);
     assertThat(script.statements()).hasSize(1);
   }
 

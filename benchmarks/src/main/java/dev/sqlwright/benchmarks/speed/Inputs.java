@@ -4,6 +4,7 @@ import dev.sqlwright.benchmarks.Scratch;
 import dev.sqlwright.warehouse.catalog.BuildSummary;
 import dev.sqlwright.warehouse.catalog.Databases;
 import dev.sqlwright.warehouse.catalog.RepositoryBuild;
+import dev.sqlwright.warehouse.catalog.SystemView;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -121,6 +122,10 @@ final class Inputs {
             FROM mirror.svv_table_info, range(20) columns (c) ORDER BY 1, 2, 4
           """
               .formatted(TABLES));
+      for (SystemView view : SystemView.values()) {
+        statement.execute(
+            "CREATE TABLE IF NOT EXISTS mirror." + view.viewName() + " (table_name TEXT)");
+      }
       Databases cluster = Databases.of(mirror, "mirror");
       BuildSummary summary =
           RepositoryBuild.run(

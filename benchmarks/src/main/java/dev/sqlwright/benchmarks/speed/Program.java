@@ -2,6 +2,7 @@ package dev.sqlwright.benchmarks.speed;
 
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,6 +10,8 @@ import java.util.List;
 
 /** A command line, timed from the start of its process to the exit. */
 record Program(Path folder, List<String> words) {
+  private static final String ERRORS = "errors.txt";
+
   Program in(String subfolder, String... arguments) {
     List<String> all = new ArrayList<>(words);
     all.addAll(List.of(arguments));
@@ -20,14 +23,19 @@ record Program(Path folder, List<String> words) {
         new ProcessBuilder(words)
             .directory(folder.toFile())
             .redirectOutput(Redirect.DISCARD)
-            .redirectError(Redirect.INHERIT);
+            .redirectError(folder.resolve(ERRORS).toFile());
     long start = System.nanoTime();
     int exit = process.start().waitFor();
     long end = System.nanoTime();
     if (exit != 0) {
-      throw new IllegalStateException(words + " exited with " + exit);
+      throw new IllegalStateException(words + " exited with " + exit + ": " + errors());
     }
     return (end - start) / 1e9;
+  }
+
+  /** What the last run wrote to standard error. */
+  String errors() throws IOException {
+    return Files.readString(folder.resolve(ERRORS));
   }
 
   /** The median of each program. They take turns, so that a busy moment hits them alike. */

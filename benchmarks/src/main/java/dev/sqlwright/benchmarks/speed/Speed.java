@@ -83,7 +83,9 @@ public final class Speed {
   private void folder() throws IOException, InterruptedException {
     double megabytes = Inputs.folder(corpus, scratch) / 1e6;
     double ours = Program.medians(LONG_RUNS, sqlwright.in("folder", "lineage", "sql", "--json"))[0];
-    double peer = sqlglot.in("folder", "folder", "sql").seconds();
+    Program lineage = sqlglot.in("folder", "folder", "sql");
+    double peer = lineage.seconds();
+    System.err.print(lineage.errors());
     print(
         "Column lineage of %,d files (%.0f MB), whole process | %.2f s | sqlglot %.0f s | %.0f | 30",
         Inputs.QUERIES, megabytes, ours, peer, peer / ours);
