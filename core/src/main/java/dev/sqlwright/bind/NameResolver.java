@@ -3,13 +3,10 @@ package dev.sqlwright.bind;
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
-import dev.sqlwright.bound.Relation;
-import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.syntax.tree.Expression;
 import dev.sqlwright.syntax.tree.Identifier;
 import dev.sqlwright.text.Diagnostic;
-import dev.sqlwright.text.Nearest;
 import dev.sqlwright.text.Span;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -20,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides what a name in an expression means, from the innermost scope outward. */
 final class NameResolver {
-  private static final int HINTED_ERRORS = 5;
 
   private final Scope scope;
   private final Context context;
@@ -39,7 +35,7 @@ final class NameResolver {
         parts.size() == 1
             ? resolver.simple(parts.get(0), ref.variable())
             : resolver.dotted(parts, ref.variable());
-    return found != null ? found : resolver.unknown(parts);
+    return found != null ? found : new UnknownName(scope, resolver.span).bind(parts);
   }
 
   /** A USING key among the visible inputs of {@code scope} itself. */
@@ -50,7 +46,7 @@ final class NameResolver {
         fields.isEmpty()
             ? resolver.behind(scope.rests(), name, true)
             : resolver.oneOf(fields, name, false);
-    return found != null ? found : resolver.unknown(List.of(name));
+    return found != null ? found : new UnknownName(scope, span).bind(List.of(name));
   }
 
   /** The column of one input, or null if it has none of that name. */
@@ -417,54 +413,5 @@ final class NameResolver {
     Expr seen = owner.selection == null ? value : owner.selection.seenFromSubquery(value);
     scope.reach(owner, Exprs.columns(seen));
     return seen;
-  }
-
-  private Expr unknown(List<Identifier> parts) {
-    Identifier name = parts.get(parts.size() - 1);
-    String first = parts.get(0).lower();
-    boolean ofTrigger =
-        parts.size() > 1
-            && (first.equals("new") || first.equals("old"))
-            && context.has(Capability.RETURNING);
-    for (Scope at = scope; at != null; at = at.parent) {
-      if (at.variables || ofTrigger) {
-        return new Expr.Parameter(span.text(), span);
-      }
-    }
-    Qualified qualified =
-        parts.size() == 1 ? null : input(parts.subList(0, parts.size() - 1), scope);
-    String message;
-    Relation.Scan scan = null;
-    if (parts.size() > 1 && qualified == null) {
-      message = "no table or alias in FROM is named " + parts.get(parts.size() - 2).text();
-    } else {
-      List<Input> inputs = qualified == null ? scope.inputs : List.of(qualified.input());
-      message = "column " + span.excerpt(80) + " does not exist" + hint(name, inputs);
-      scan = inputs.size() == 1 && context.options.trustsNames() ? inputs.get(0).scan : null;
-    }
-    context.unresolved.add(new Diagnostic(span, message));
-    if (scan != null) {
-      // The catalog may be out of date, and the text leaves only this table.
-      Column column =
-          Read.append(scan.columns(), context.column(context.label(name), SqlType.UNKNOWN));
-      scope.reach(qualified == null ? scope : qualified.owner(), List.of(column));
-      return new Expr.Assumed(new Expr.ColumnRef(column, span), span);
-    }
-    return new Expr.Unresolved(context.label(name), List.of(), span);
-  }
-
-  private String hint(Identifier name, List<Input> inputs) {
-    if (context.unresolved.size() >= HINTED_ERRORS) {
-      return "";
-    }
-    Set<String> known = new LinkedHashSet<>();
-    for (Input input : inputs) {
-      for (Field field : input.fields) {
-        if (field.opening == null) {
-          known.add(field.name);
-        }
-      }
-    }
-    return Nearest.hint(name.text(), known);
   }
 }

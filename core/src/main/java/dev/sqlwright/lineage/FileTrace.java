@@ -181,7 +181,9 @@ final class FileTrace {
     doubtsCatalog |= !statement.unresolved().isEmpty();
     uncertain |= doubtsCatalog;
     for (Relation relation : footprint.relations()) {
-      if (relation instanceof Relation.Generate rows && hidesTables(rows)) {
+      if (relation instanceof Relation.Project project) {
+        Fragments.addGaps(project, gaps);
+      } else if (relation instanceof Relation.Generate rows && hidesTables(rows)) {
         gaps.add(
             Problem.of(
                 new Diagnostic(

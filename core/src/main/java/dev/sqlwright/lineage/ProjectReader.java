@@ -42,10 +42,25 @@ record ProjectReader(
       target = nameOfFile(input.source().name());
     }
     trace.read(input.source(), known);
+    String text = input.source().text();
+    if (trace.errors.isEmpty() ? Fragments.hasUnknownCall(text) : text.contains("{{")) {
+      trace = withoutFragments(trace, Fragments.of(input.source(), own), own, known);
+    }
     if (target != null) {
       trace.saveAs(target, input.dependencies(), known);
     }
     return trace;
+  }
+
+  private FileTrace withoutFragments(
+      FileTrace whole, Fragments fragments, Dialect own, Catalog known) {
+    if (fragments.gaps().isEmpty()) {
+      return whole;
+    }
+    FileTrace trace = new FileTrace(whole.name, own, withMentions);
+    trace.read(fragments.source(), known);
+    trace.gaps.addAll(fragments.gaps());
+    return trace.errors.isEmpty() || trace.errors.size() < whole.errors.size() ? trace : whole;
   }
 
   /** The definitions of the catalog's views that are read, as if one more file held them. */

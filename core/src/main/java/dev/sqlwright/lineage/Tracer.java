@@ -157,19 +157,14 @@ final class Tracer {
       }
       derive(Derivation.EXPRESSION, use);
       relation(subquery.query().root());
-    } else if (expr instanceof Expr.Call call && fieldName(call) != null) {
+    } else if (expr instanceof Expr.Call call && Structs.fieldName(call) != null) {
       derive(Derivation.EXPRESSION, use);
-      field(call.arguments().get(0), Objects.requireNonNull(fieldName(call)), use, possible);
+      field(
+          call.arguments().get(0), Objects.requireNonNull(Structs.fieldName(call)), use, possible);
     } else {
       derive(Derivation.EXPRESSION, use);
       exprs(Exprs.children(expr), use, possible);
     }
-  }
-
-  private static @Nullable String fieldName(Expr.Call call) {
-    return call.name().equals(".") && call.arguments().get(1) instanceof Expr.Keyword keyword
-        ? keyword.word()
-        : null;
   }
 
   private void assume(Use use) {
@@ -242,63 +237,28 @@ final class Tracer {
       expr(value, use, possible);
     } else if (value instanceof Expr.ColumnRef ref) {
       field(ref.column(), name, use, possible);
-    } else if (value instanceof Expr.Call call && isBuilt(call)) {
+    } else if (value instanceof Expr.Call call && Structs.isBuilt(call)) {
       builtField(call, name, use, possible);
     } else if (value instanceof Expr.Cast cast
         && cast.value() instanceof Expr.Call row
         && row.name().equals("row")) {
       field(
           new Expr.Call(row.name(), row.arguments(), cast.type(), row.span()), name, use, possible);
-    } else if (value instanceof Expr.Call call && keyedValue(call, name) != null) {
-      expr(Objects.requireNonNull(keyedValue(call, name)), use, possible);
-    } else if (value instanceof Expr.Call call && passesFieldsOn(call)) {
+    } else if (value instanceof Expr.Call call && Structs.keyedValue(call, name) != null) {
+      expr(Objects.requireNonNull(Structs.keyedValue(call, name)), use, possible);
+    } else if (value instanceof Expr.Call call && Structs.passesFieldsOn(call)) {
       List<Expr> arguments = call.arguments();
       int holders = call.name().equals("array") ? arguments.size() : 1;
       for (Expr holder : arguments.subList(0, holders)) {
         field(holder, name, use, possible);
       }
       exprs(arguments.subList(holders, arguments.size()), use, possible);
-    } else if (value instanceof Expr.Subquery subquery && member(subquery, name) != null) {
-      column(Objects.requireNonNull(member(subquery, name)), use, possible);
+    } else if (value instanceof Expr.Subquery subquery && Structs.member(subquery, name) != null) {
+      column(Objects.requireNonNull(Structs.member(subquery, name)), use, possible);
       relation(subquery.query().root());
     } else {
       expr(value, use, possible);
     }
-  }
-
-  private static boolean isBuilt(Expr.Call call) {
-    return (call.name().equals("row") || call.name().equals("struct"))
-        && call.type().fields().size() == call.arguments().size();
-  }
-
-  /** The value after a key, as in {@code named_struct('x', a, 'y', b)}. */
-  private static @Nullable Expr keyedValue(Expr.Call call, String name) {
-    if (call.name().equals("named_struct") || call.name().equals("object_construct")) {
-      for (int i = 0; i + 1 < call.arguments().size(); i += 2) {
-        if (call.arguments().get(i) instanceof Expr.Literal key
-            && key.value().equalsIgnoreCase(name)) {
-          return call.arguments().get(i + 1);
-        }
-      }
-    }
-    return null;
-  }
-
-  private static boolean passesFieldsOn(Expr.Call call) {
-    return call.name().equals("[]")
-        || call.name().equals("array")
-        || Step.STAR.equals(fieldName(call));
-  }
-
-  /** The output that is a field of {@code SELECT AS STRUCT}. */
-  private static @Nullable Column member(Expr.Subquery subquery, String name) {
-    List<Column> columns = subquery.query().columns();
-    for (Column column : columns) {
-      if (columns.size() > 1 && column.name().equalsIgnoreCase(name)) {
-        return column;
-      }
-    }
-    return null;
   }
 
   private void builtField(Expr.Call struct, String name, Use use, boolean possible) {

@@ -139,6 +139,21 @@ class LineageCommandTest {
   }
 
   @Test
+  void aPlaceholderForAPieceOfSqlIsAGap() {
+    Cli.Run run =
+        cli.file(
+                "q.sql",
+                "INSERT INTO x SELECT a,\n{{ more }} FROM t WHERE ok\n{{ filter }} {{ limit }}")
+            .run("lineage", "q.sql", "--json");
+
+    assertThat(edges(run)).containsExactly("t > x");
+    assertThat(run.json().get("gaps").findValuesAsText("line")).containsExactly("2", "3", "3");
+    assertThat(run.exit()).isZero();
+    assertThat(cli.run("lineage", "SELECT b {{ more_columns() }} FROM t").out())
+        .contains("b  ←  t.b");
+  }
+
+  @Test
   void onePlaceholderIsOneNameInEveryFile() {
     cli.file("go.sql", "INSERT INTO {{.schema}}.events{{.suffix}} SELECT a FROM t")
         .file("jinja.sql", "INSERT INTO x SELECT a FROM {{ schema }}.events{{ suffix }}");
