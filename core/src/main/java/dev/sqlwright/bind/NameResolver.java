@@ -395,6 +395,11 @@ final class NameResolver {
     if (exact.size() == 1 && context.has(Capability.CASE_SENSITIVE_QUOTED_NAMES)) {
       return exact.get(0).read(span);
     }
+    // In "FROM t, UNNEST(items) AS items", BigQuery means the element.
+    List<Field> elements = fields.stream().filter(field -> field.element).toList();
+    if (elements.size() == 1 && context.has(Capability.ALIASES_HIDE_COLUMNS)) {
+      return elements.get(0).read(span);
+    }
     if (reportAmbiguity) {
       context.unresolved.add(
           new Diagnostic(

@@ -64,6 +64,16 @@ public record BoundStatement(
     return true;
   }
 
+  /** Whether the scan is only the row that ON CONFLICT finds by its key. */
+  public boolean looksUp(Relation scan) {
+    for (Write write : writes) {
+      if (write.kind() == Write.Kind.INSERT && write.targetScan() == scan) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** The top operators of the statement, apart from those of its definitions. */
   public List<Relation> roots() {
     List<Relation> roots = new ArrayList<>(1);

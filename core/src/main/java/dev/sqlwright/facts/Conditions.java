@@ -129,6 +129,7 @@ public final class Conditions {
     return expr instanceof Expr.And
         || expr instanceof Expr.Or
         || expr instanceof Expr.Not
+        || expr instanceof Expr.Literal
         || !(negation(expr) instanceof Expr.Not);
   }
 

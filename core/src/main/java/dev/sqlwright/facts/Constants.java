@@ -15,6 +15,9 @@ final class Constants {
   static @Nullable Boolean truth(Expr condition) {
     if (condition instanceof Expr.Literal literal && literal.kind() == Expr.Literal.Kind.BOOLEAN) {
       return Boolean.valueOf(literal.value());
+    } else if (condition instanceof Expr.Not not) {
+      Boolean operand = truth(not.operand());
+      return operand == null ? null : !operand;
     } else if (condition instanceof Expr.Compare compare
         && (compare.operator() == Comparison.EQUAL || compare.operator() == Comparison.NOT_EQUAL)) {
       return isAmong(

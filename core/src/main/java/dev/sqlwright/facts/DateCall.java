@@ -134,7 +134,7 @@ sealed interface DateCall {
   }
 
   /** An interval in any spelling, or a bare number of {@code unit}. */
-  private static @Nullable List<Step> steps(Expr amount, @Nullable DatePart unit) {
+  static @Nullable List<Step> steps(Expr amount, @Nullable DatePart unit) {
     Double count = Literals.number(amount);
     if (count != null) {
       return unit == null || count % 1 != 0 ? null : List.of(new Step(count.longValue(), unit));

@@ -38,7 +38,7 @@ final class Guarantees {
     }
     List<Expr> found = known.get(relation);
     if (found == null) {
-      found = derive(relation);
+      found = Conditions.both(derive(relation), ListedValues.of(relation));
       known.put(relation, found);
     }
     return found;

@@ -5,6 +5,7 @@ import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
+import dev.sqlwright.bound.Write;
 import dev.sqlwright.catalog.SqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,6 +55,9 @@ final class JoinPushdown {
     }
     List<Expr> known = new ArrayList<>(group.terms);
     known.addAll(pushdown.outer());
+    if (group.inputs.size() > 1) {
+      known.addAll(OneRowInputs.restate(group.terms, group.inputs));
+    }
     int ownTerms = known.size();
     List<Integer> guarantors = new ArrayList<>();
     for (int i = 0; i < group.inputs.size(); i++) {
@@ -156,6 +160,7 @@ final class JoinPushdown {
 
     // A row of the optional side matters only if it matches a kept row that matters.
     List<Expr> known = new ArrayList<>(on);
+    known.addAll(OneRowInputs.restate(on, List.of(kept)));
     known.addAll(onKept);
     known.addAll(guarantees.of(kept));
     known.addAll(pushdown.outer());
@@ -201,6 +206,30 @@ final class JoinPushdown {
       return new Expr.ColumnRef(key, call.span());
     }
     return Exprs.mapChildren(expr, child -> mergeKeys(child, equalities, own, merged));
+  }
+
+  /**
+   * A MERGE joins its target as the kept side for the sake of WHEN NOT MATCHED BY SOURCE. Yet a row
+   * matters only if it can match, or passes the condition of such a branch.
+   */
+  void narrowMergeTarget(Write merge) {
+    Relation rows = merge.rows() instanceof Relation.Filter whens ? whens.input() : merge.rows();
+    Relation.Scan target = merge.targetScan();
+    List<List<Expr>> arms = new ArrayList<>();
+    for (Write.Branch branch : merge.branches()) {
+      if (branch.match() == Write.Branch.Match.NOT_MATCHED_BY_SOURCE) {
+        arms.add(Conditions.of(branch.condition()));
+      }
+    }
+    if (target != null && !arms.isEmpty() && rows instanceof Relation.Join join) {
+      arms.add(
+          about(
+              target,
+              Conditions.both(guarantees.terms(join.condition()), guarantees.of(join.right()))));
+      result.narrow(
+          target,
+          Conditions.about(Conditions.anyOf(arms, join.span()), target.columns()::contains));
+    }
   }
 
   /** What the terms imply about one relation. */

@@ -1,6 +1,8 @@
 package dev.sqlwright.facts;
 
 import dev.sqlwright.bound.Expr;
+import dev.sqlwright.catalog.SqlType;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,43 @@ public final class Literals {
     return expr instanceof Expr.Literal literal && literal.kind() == Expr.Literal.Kind.STRING
         ? literal.value()
         : null;
+  }
+
+  /** The text of string literals that are concatenated, or of a single one. */
+  static @Nullable String joined(Expr expr) {
+    if (!(expr instanceof Expr.Call call
+        && (call.name().equals("||") || call.name().equals("concat")))) {
+      return text(expr);
+    }
+    StringBuilder whole = new StringBuilder();
+    for (Expr argument : call.arguments()) {
+      String part = joined(argument);
+      if (part == null) {
+        return null;
+      }
+      whole.append(part);
+    }
+    return whole.toString();
+  }
+
+  /** The elements of {@code ARRAY[a, b]} or {@code '{a,b}'}, with or without a cast. */
+  static @Nullable List<Expr> elements(Expr array) {
+    if (array instanceof Expr.Cast cast) {
+      return elements(cast.value());
+    } else if (array instanceof Expr.Call call) {
+      return call.name().equals("array") ? call.arguments() : null;
+    }
+    String text = text(array);
+    if (text == null || !text.matches("\\{[\\d\\s\",:/-]*}")) {
+      return null;
+    }
+    List<Expr> elements = new ArrayList<>();
+    for (String element : text.replaceAll("[{}\"]", "").split(",", -1)) {
+      elements.add(
+          new Expr.Literal(
+              Expr.Literal.Kind.STRING, element.strip(), SqlType.UNKNOWN, array.span()));
+    }
+    return elements;
   }
 
   public static boolean isNull(Expr expr) {

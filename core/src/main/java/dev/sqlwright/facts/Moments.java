@@ -64,7 +64,11 @@ final class Moments {
     if (parameterName(expr) != null) {
       return parametersAreToday ? new Moment(DatePart.DAY.truncate(now), Moment.Kind.DATE) : null;
     } else if (expr instanceof Expr.Literal literal) {
-      return literal(literal.value(), pattern);
+      Moment date = literal(literal.value(), pattern);
+      return date != null || pattern == null ? date : outlier(literal, pattern);
+    } else if (expr instanceof Expr.Subquery subquery) {
+      Expr constant = OneRowInputs.constant(subquery);
+      return constant == null ? null : of(constant, pattern);
     }
     DateCall call = DateCall.of(expr);
     if (call == null) {
@@ -135,6 +139,26 @@ final class Moments {
     return date != null ? date : named(text.toLowerCase(Locale.ROOT));
   }
 
+  /**
+   * Where a value that is no date sorts among dates: {@code BETWEEN '0' AND 'z'} takes them all.
+   */
+  private @Nullable Moment outlier(Expr.Literal literal, DatePattern pattern) {
+    String text = literal.value();
+    if (!pattern.isChronological() || literal.kind() == Expr.Literal.Kind.BOOLEAN) {
+      return null;
+    }
+    boolean shortNumber = literal.kind() == Expr.Literal.Kind.NUMBER && text.length() < 4;
+    Moment edge;
+    if (shortNumber || text.isEmpty() || text.charAt(0) < '0') {
+      edge = pattern.edgeOfPrefix("", false);
+    } else {
+      edge =
+          text.charAt(0) > '9' ? pattern.edgeOfPrefix("", true) : pattern.edgeOfPrefix(text, false);
+    }
+    readFixedDate |= edge != null;
+    return edge;
+  }
+
   private @Nullable Moment named(String word) {
     return switch (word) {
       case "now" -> clock();
@@ -173,6 +197,10 @@ final class Moments {
         Moment date = arguments.size() == 1 ? of(arguments.get(0), null) : null;
         Moment month = date == null ? null : truncated(date, DatePart.MONTH);
         yield month == null ? null : month.at(month.time().plusMonths(1).minusDays(1));
+      }
+      case "||", "concat" -> {
+        String text = Literals.joined(call);
+        yield text == null || Literals.isPlaceholder(text) ? null : literal(text, pattern);
       }
       case "replace", "regexp_replace" ->
           arguments.size() > 1 && "-".equals(Literals.text(arguments.get(1)))

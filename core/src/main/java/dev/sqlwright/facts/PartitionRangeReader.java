@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class PartitionRangeReader extends RangeReader {
   private static final ValueRange WRAPPED = ValueRange.open(ValueRange.Filtering.INSIDE_FUNCTION);
   private static final int MOST_YEARS = 100;
+  private static final List<String> SERIES =
+      List.of("generate_date_array", "generate_timestamp_array", "sequence");
 
   private final DateView bare;
   private final ValueRanges.Functions functions;
@@ -251,8 +253,17 @@ final class PartitionRangeReader extends RangeReader {
         case "like", "ilike" -> {
           return like(subject, operand, negated);
         }
+        case "< any", "<= any", "> any", ">= any", "< all", "<= all", "> all", ">= all" -> {
+          boolean below = call.name().startsWith("<") != negated;
+          return compare(subject, below ? Comparison.LESS : Comparison.GREATER, operand);
+        }
         default -> {}
       }
+    } else if (test instanceof Expr.Call call && call.name().endsWith("between symmetric")) {
+      List<Expr> operands = call.arguments();
+      return negated != call.name().startsWith("not")
+          ? compare(operands.get(0), Comparison.NOT_EQUAL, operands.get(1))
+          : eitherWay(operands.get(0), operands.get(1), operands.get(2));
     }
     // A flag that is its own condition.
     return isColumn(test) ? unknown(Comparison.EQUAL, test) : hiddenBy(test);
@@ -273,26 +284,29 @@ final class PartitionRangeReader extends RangeReader {
   }
 
   private ValueRange inArray(Expr subject, Expr array, boolean negated) {
-    if (array instanceof Expr.Call call) {
+    List<Expr> elements = Literals.elements(array);
+    if (elements != null && !hasSubquery(array)) {
+      return among(subject, elements, negated);
+    }
+    if (array instanceof Expr.Call call
+        && SERIES.contains(call.name())
+        && call.arguments().size() >= 2) {
       List<Expr> items = call.arguments();
-      if (call.name().equals("array") && !hasSubquery(call)) {
-        return among(subject, items, negated);
-      }
-      boolean series = call.name().equals("generate_date_array") || call.name().equals("sequence");
-      if (series && items.size() >= 2) {
-        ValueRange span = between(subject, items.get(0), items.get(1), negated);
-        boolean everyDay = items.size() == 2 || isOneDay(items.get(2));
-        return everyDay || negated ? span : span.and(compare(subject, Comparison.EQUAL, array));
-      }
+      ValueRange span = between(subject, items.get(0), items.get(1), negated);
+      boolean everyDay =
+          items.size() == 2
+              || List.of(new DateCall.Step(1, DatePart.DAY))
+                  .equals(DateCall.steps(items.get(2), null));
+      return everyDay || negated
+          ? span
+          : eitherWay(subject, items.get(0), items.get(1))
+              .and(compare(subject, Comparison.EQUAL, array));
     }
     return compare(subject, negated ? Comparison.NOT_EQUAL : Comparison.EQUAL, array);
   }
 
-  private static boolean isOneDay(Expr step) {
-    return step instanceof Expr.Interval interval
-        && interval.amount() instanceof Expr.Literal amount
-        && amount.value().equals("1")
-        && "day".equals(interval.unit());
+  private ValueRange eitherWay(Expr subject, Expr one, Expr other) {
+    return between(subject, one, other, false).or(between(subject, other, one, false));
   }
 
   private ValueRange like(Expr subject, Expr operand, boolean negated) {

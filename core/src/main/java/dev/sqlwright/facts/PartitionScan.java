@@ -59,7 +59,7 @@ public final class PartitionScan {
       return scans;
     }
     for (Relation relation : facts.relations()) {
-      if (relation instanceof Relation.Scan scan) {
+      if (relation instanceof Relation.Scan scan && !facts.statement().looksUp(scan)) {
         add(scan, scan.table(), scan.reference(), tables, facts, scans);
       } else if (relation instanceof Relation.Use use && use.definition().view() != null) {
         add(use, use.definition().view(), use.reference(), tables, facts, scans);
@@ -114,7 +114,7 @@ public final class PartitionScan {
   /** The range by the team's rule: functions count only where the vendor lists them. */
   public ValueRanges.Reading byPolicy(PartitionedTables.Key key) {
     boolean listed = dialect.has(Capability.STATIC_PRUNING);
-    return read(key, listed ? ValueRanges.Functions.LISTED : ValueRanges.Functions.NONE);
+    return read(key, listed ? ValueRanges.Functions.LISTED : ValueRanges.Functions.NONE, conjuncts);
   }
 
   /** The range that the engine reads. */
@@ -124,12 +124,18 @@ public final class PartitionScan {
 
   /** The range with every function undone that can be. */
   public ValueRanges.Reading asMeant(PartitionedTables.Key key) {
-    return read(key, ValueRanges.Functions.ALL);
+    return asMeant(key, List.of());
   }
 
-  private ValueRanges.Reading read(PartitionedTables.Key key, ValueRanges.Functions functions) {
+  /** The same, if these filters reached the scan too. */
+  public ValueRanges.Reading asMeant(PartitionedTables.Key key, List<Expr> more) {
+    return read(key, ValueRanges.Functions.ALL, Conditions.both(conjuncts, more));
+  }
+
+  private ValueRanges.Reading read(
+      PartitionedTables.Key key, ValueRanges.Functions functions, List<Expr> filters) {
     Column column = null;
-    List<Expr> terms = conjuncts;
+    List<Expr> terms = filters;
     for (String name : key.names()) {
       Column found = column(name);
       if (column == null) {
@@ -201,7 +207,10 @@ public final class PartitionScan {
       ValueRanges.Reading reading = byEngine(key);
       Pruning one =
           switch (reading.range().filtering()) {
-            case NONE -> Pruning.UNRESTRICTED;
+            case NONE ->
+                byPolicy(key).range().filtering() == ValueRange.Filtering.NONE
+                    ? Pruning.UNRESTRICTED
+                    : Pruning.UNKNOWN;
             case COMPARED -> Pruning.PRUNED;
             case INSIDE_FUNCTION -> throughFunction(reading.function());
           };

@@ -7,6 +7,7 @@ import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
+import dev.sqlwright.bound.Write;
 import dev.sqlwright.catalog.SqlType;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -49,6 +50,9 @@ final class Pushdown {
     Pushdown pushdown = new Pushdown(keys);
     for (Relation root : statement.roots()) {
       pushdown.push(root, List.of());
+    }
+    for (Write write : statement.writes()) {
+      pushdown.joins.narrowMergeTarget(write);
     }
     pushdown.enterSubqueries(statement.writtenExpressions(), List::of);
     // Backwards, so that a body is entered once, after all its users have said what they want.

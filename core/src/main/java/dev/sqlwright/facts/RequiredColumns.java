@@ -124,7 +124,7 @@ public final class RequiredColumns {
     }
   }
 
-  private static boolean returnsSet(Expr expr) {
+  static boolean returnsSet(Expr expr) {
     return expr instanceof Expr.Call call
         && Functions.of(call.name()).kind() == FunctionTraits.Kind.SET_RETURNING;
   }

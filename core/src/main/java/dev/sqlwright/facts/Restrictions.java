@@ -67,6 +67,10 @@ public final class Restrictions {
             : Conditions.anyOf(List.of(earlier, condition), relation.span()));
   }
 
+  void narrow(Relation.Leaf relation, List<Expr> more) {
+    byRelation.put(relation, Conditions.both(recorded(relation), more));
+  }
+
   void tighten(Relation.Join join, Relation.Join.Kind kind) {
     if (kind != join.kind()) {
       tightened.put(join, kind);

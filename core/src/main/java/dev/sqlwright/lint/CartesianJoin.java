@@ -29,11 +29,12 @@ final class CartesianJoin implements Rule {
 
   @Override
   public void check(Inspection inspection) {
-    List<FromClause> clauses = FromClause.withJoins(inspection);
+    List<FromClause> clauses = inspection.fromClauses();
     if (clauses.isEmpty()) {
       return;
     }
     SmallSides small = new SmallSides(inspection);
+    OuterFilters above = new OuterFilters(inspection);
     for (FromClause from : clauses) {
       List<Relation> large = new ArrayList<>();
       for (Relation item : from.items()) {
@@ -42,17 +43,18 @@ final class CartesianJoin implements Rule {
         }
       }
       if (large.size() > 1) {
-        report(inspection, from, large);
+        report(inspection, from, large, above);
       }
     }
   }
 
-  private static void report(Inspection inspection, FromClause from, List<Relation> large) {
+  private static void report(
+      Inspection inspection, FromClause from, List<Relation> large, OuterFilters above) {
     Connections connections = new Connections(from);
     Relation first = large.get(0);
     for (Relation item : large) {
       if (!connections.connects(first, item)) {
-        connections.addConditionsAbove(inspection);
+        connections.addConditionsAbove(above);
       }
       if (!connections.connects(first, item)) {
         inspection.report(

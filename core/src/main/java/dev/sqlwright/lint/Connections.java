@@ -6,7 +6,6 @@ import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
 import dev.sqlwright.facts.Conditions;
-import dev.sqlwright.facts.Origins;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -44,7 +43,7 @@ final class Connections {
       }
     }
     for (Expr condition : from.conditions()) {
-      for (Expr term : Exprs.conjuncts(condition)) {
+      for (Expr term : Conditions.of(condition)) {
         add(term);
       }
     }
@@ -57,13 +56,14 @@ final class Connections {
       if (join.opaque()
           || byName
           || filters
-          || (join.condition() != null && isFalse(join.condition()))) {
+          || (join.condition() != null && isSwitch(join.condition()))) {
         union(anyItem(join.left()), anyItem(join.right()));
       }
     }
   }
 
-  private static boolean isFalse(Expr condition) {
+  /** FALSE or a parameter, but not TRUE. */
+  private static boolean isSwitch(Expr condition) {
     return Exprs.columns(condition).isEmpty() && !Conditions.of(condition).isEmpty();
   }
 
@@ -116,43 +116,17 @@ final class Connections {
   }
 
   /** Also counts what outer queries test of the clause's columns, as in a filter on a distance. */
-  void addConditionsAbove(Inspection inspection) {
+  void addConditionsAbove(OuterFilters above) {
     if (lookedAbove) {
       return;
     }
     lookedAbove = true;
-    Origins origins = inspection.facts().origins();
-    Map<Column, Set<Column>> traced = new HashMap<>();
-    for (Relation.Filter filter : inspection.all(Relation.Filter.class)) {
-      for (Expr term :
-          filter.clause() == Relation.Filter.Clause.WHERE
-              ? Exprs.conjuncts(filter.condition())
-              : List.<Expr>of()) {
-        if (!Exprs.any(term, Expr.Unresolved.class::isInstance)) {
-          tie(trace(term, origins, traced));
-        }
+    IdentityHashMap<Expr, Column> firstRead = new IdentityHashMap<>();
+    for (Column column : owners.keySet()) {
+      for (Expr term : above.reading(column)) {
+        union(owner(firstRead.computeIfAbsent(term, key -> column)), owner(column));
       }
     }
-  }
-
-  /** The clause's columns that a value is computed from, row by row. */
-  private Set<Column> trace(Expr value, Origins origins, Map<Column, Set<Column>> traced) {
-    Set<Column> found = new LinkedHashSet<>();
-    for (Column column : Exprs.columns(value)) {
-      Set<Column> own = owners.containsKey(column) ? Set.of(column) : traced.get(column);
-      if (own == null) {
-        own = new LinkedHashSet<>();
-        Relation producer = origins.producer(column);
-        if (producer instanceof Relation.Project || producer instanceof Relation.Use) {
-          for (Expr input : origins.inputs(column)) {
-            own.addAll(trace(input, origins, traced));
-          }
-        }
-        traced.put(column, own);
-      }
-      found.addAll(own);
-    }
-    return found;
   }
 
   boolean connects(Relation a, Relation b) {

@@ -30,11 +30,11 @@ final class FromClause {
     return from;
   }
 
-  /** Every FROM clause of the statement that has more than one item. */
-  static List<FromClause> withJoins(Inspection inspection) {
+  /** The clauses with more than one item, among relations that are listed inputs first. */
+  static List<FromClause> withJoins(List<Relation> relations) {
     List<FromClause> clauses = new ArrayList<>();
     Set<Relation> taken = Trees.identitySet();
-    List<Relation> relations = inspection.all(Relation.class);
+
     // Backwards, so that a clause is met at its top.
     for (int i = relations.size() - 1; i >= 0; i--) {
       Relation top = relations.get(i);
@@ -102,6 +102,15 @@ final class FromClause {
   /** Whether the author asked for the product, by CROSS JOIN or ON TRUE. */
   boolean isCrossJoined(Relation item) {
     return crossJoined.contains(item);
+  }
+
+  boolean hasOnlyInnerJoins() {
+    for (Relation.Join join : joins) {
+      if (join.kind() != Relation.Join.Kind.INNER) {
+        return false;
+      }
+    }
+    return true;
   }
 
   boolean hasOpaqueJoin() {

@@ -5,6 +5,7 @@ import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.Trees;
 import dev.sqlwright.config.Severity;
 import dev.sqlwright.facts.ValueRanges;
 import java.util.ArrayList;
@@ -34,11 +35,21 @@ final class ImpossibleFilter implements Rule {
 
   @Override
   public void check(Inspection inspection) {
+    // The conditions of inner joins all hold together with their WHERE.
+    Set<Expr> checked = Trees.identitySet();
+    for (FromClause from : inspection.fromClauses()) {
+      if (from.hasOnlyInnerJoins()) {
+        checked.addAll(from.conditions());
+        check(inspection, new Expr.And(from.conditions(), inspection.statement().span()));
+      }
+    }
     for (Relation relation : inspection.all(Relation.class)) {
-      if (relation instanceof Relation.Filter filter) {
-        check(inspection, filter.condition());
-      } else if (relation instanceof Relation.Join join && join.condition() != null) {
-        check(inspection, join.condition());
+      if (relation instanceof Relation.Filter || relation instanceof Relation.Join) {
+        for (Expr condition : Trees.expressions(relation)) {
+          if (checked.add(condition)) {
+            check(inspection, condition);
+          }
+        }
       }
     }
   }
@@ -67,7 +78,7 @@ final class ImpossibleFilter implements Rule {
                     + entry.getKey().name()
                     + " passes both this and "
                     + (terms.size() == 2 ? Inspection.quote(first) : "the conditions before it"),
-            terms.size() == 1
+            last instanceof Expr.Between && terms.size() == 1
                 ? "put the lower bound first"
                 : "check the values, and whether AND was meant to be OR");
       }

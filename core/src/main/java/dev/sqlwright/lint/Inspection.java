@@ -13,6 +13,7 @@ import dev.sqlwright.text.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One statement as the rules see it, and what they report of it. */
 final class Inspection {
@@ -31,6 +32,7 @@ final class Inspection {
   private final UniqueKeys uniqueKeys = new UniqueKeys();
   private final List<Relation> relations = new ArrayList<>();
   private final List<Expr> expressions = new ArrayList<>();
+  private @Nullable List<FromClause> fromClauses;
   private List<Report> reports = new ArrayList<>();
 
   Inspection(Facts facts, Settings settings, PartitionedTables partitioned) {
@@ -76,6 +78,14 @@ final class Inspection {
     return Trees.only(type, relations);
   }
 
+  /** Every FROM clause that has more than one item. */
+  List<FromClause> fromClauses() {
+    if (fromClauses == null) {
+      fromClauses = FromClause.withJoins(relations);
+    }
+    return fromClauses;
+  }
+
   /** Every expression of those operators, at any depth. */
   List<Expr> expressions() {
     return expressions;
@@ -92,9 +102,11 @@ final class Inspection {
     }
   }
 
+  /** What the rule finds, in the order of the text. */
   List<Report> run(Rule rule) {
     reports = new ArrayList<>(0);
     rule.check(this);
+    reports.sort((a, b) -> a.span().start() - b.span().start());
     return reports;
   }
 

@@ -27,7 +27,7 @@ final class JoinOnItself implements Rule {
 
   @Override
   public void check(Inspection inspection) {
-    for (FromClause from : FromClause.withJoins(inspection)) {
+    for (FromClause from : inspection.fromClauses()) {
       for (Expr condition : from.conditions()) {
         check(inspection, condition);
       }

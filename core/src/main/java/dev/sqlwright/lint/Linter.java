@@ -64,12 +64,15 @@ public final class Linter {
       if (settings.rules().disabled().contains(doc.name())) {
         continue;
       }
-      for (Inspection.Report report : inspection.run(rule)) {
+      List<Inspection.Report> reports = inspection.run(rule);
+      for (Inspection.Report report : reports) {
         Position start = report.span().position();
         if (!seen.add(doc.name() + start.line() + ":" + start.column() + report.subject())) {
           continue;
         }
-        if (suppressions.cover(doc.name(), report.span())) {
+        boolean first = report.span().start() == reports.get(0).span().start();
+        if (suppressions.cover(doc.name(), report.span())
+            || (first && suppressions.cover(doc.name(), whole))) {
           suppressed++;
           continue;
         }

@@ -35,7 +35,7 @@ final class OuterJoinCancelled implements Rule {
 
   @Override
   public void check(Inspection inspection) {
-    for (FromClause from : FromClause.withJoins(inspection)) {
+    for (FromClause from : inspection.fromClauses()) {
       List<Expr> terms = Exprs.conjuncts(from.where());
       Map<Column, List<Expr>> readers = null;
       for (Relation.Join join : terms.isEmpty() ? List.<Relation.Join>of() : from.joins()) {

@@ -19,6 +19,7 @@ public final class Rules {
           new UngroupedColumn(),
           new UnknownColumn(),
           new AmbiguousColumn(),
+          new ColumnCountMismatch(),
           new SelectStar(),
           new HavingWithoutAggregate(),
           new OuterJoinCancelled(),

@@ -9,12 +9,14 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
 /**
  * The comments that silence findings: {@code -- sqlwright: ignore[rule, rule]}, at the end of the
- * finding's line or alone above it.
+ * finding's line or alone above it. The linter lets one on a statement's first line stand for the
+ * first finding of each rule in that statement.
  */
 final class Suppressions {
   private static final String MARK = "sqlwright:";
@@ -43,7 +45,7 @@ final class Suppressions {
 
   private Map<Integer, Set<String>> read(Source source) {
     Map<Integer, Set<String>> byLine = new HashMap<>();
-    if (!source.text().contains(MARK)) {
+    if (!source.text().toLowerCase(Locale.ROOT).contains(MARK)) {
       return byLine;
     }
     List<Span> comments = Parser.comments(source, dialect);
@@ -70,16 +72,18 @@ final class Suppressions {
   }
 
   private static List<String> rulesIn(String comment) {
-    int mark = comment.indexOf(MARK);
-    String order = mark < 0 ? "" : comment.substring(mark + MARK.length()).strip();
+    String text = comment.toLowerCase(Locale.ROOT);
+    int mark = text.indexOf(MARK);
+    String order = mark < 0 ? "" : text.substring(mark + MARK.length()).strip();
     if (!order.startsWith("ignore")) {
       return List.of();
     }
-    String rest = order.substring("ignore".length()).replace("*/", "").strip();
-    if (rest.isEmpty()) {
+    String rest = order.substring("ignore".length()).strip();
+    if (rest.isEmpty() || rest.startsWith("*/") || rest.startsWith("--")) {
       return List.of(ANY_RULE);
     }
-    // Any word may be a rule's name. A slip or a reason names none, and so silences nothing.
-    return List.of(rest.split("[^\\w-]+", -1));
+    // A slip names no rule, and so silences nothing. What follows the bracket is the reason.
+    int end = rest.indexOf(']');
+    return List.of((end < 0 ? rest : rest.substring(0, end)).split("[^\\w-]+", -1));
   }
 }

@@ -75,13 +75,20 @@ final class FilterWriter {
   }
 
   private boolean followsToday() {
-    Expr sample = reading.sample();
-    boolean text = type.isText() || type.isNumber() || (sample != null && sample.type().isText());
     return reading.relative()
         && reading.steady()
-        && !text
         && pattern().isIso()
-        && !comparedWithTimestamp();
+        && !comparedWithTimestamp()
+        && (!holdsText() || dialect.has(Capability.STRICT_DATES));
+  }
+
+  /** By the catalog, else by what the author compares it with, else by its declaration. */
+  private boolean holdsText() {
+    Expr sample = reading.sample();
+    if (type.kind() != SqlType.Kind.UNKNOWN) {
+      return !type.isDateOrTimestamp();
+    }
+    return sample == null ? declaredPattern : sample.type().isText();
   }
 
   /** Not every engine compares a timestamp with CURRENT_DATE, but all do with text. */
@@ -100,7 +107,9 @@ final class FilterWriter {
       String count = Long.toString(Math.abs(offset));
       String distance =
           dialect.has(Capability.STRICT_DATES) ? "INTERVAL '" + count + "' DAY" : count;
-      return offset == 0 ? "CURRENT_DATE" : "CURRENT_DATE " + (offset < 0 ? "- " : "+ ") + distance;
+      String date =
+          offset == 0 ? "CURRENT_DATE" : "CURRENT_DATE " + (offset < 0 ? "- " : "+ ") + distance;
+      return holdsText() ? "CAST(" + date + " AS VARCHAR)" : date;
     }
     String text = pattern().format(day);
     Expr sample = reading.sample();

@@ -4,6 +4,8 @@ import dev.sqlwright.api.Problem;
 import dev.sqlwright.api.partition.PartitionResult;
 import dev.sqlwright.api.partition.Violation;
 import dev.sqlwright.bound.BoundStatement;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.catalog.Table;
 import dev.sqlwright.facts.Facts;
 import dev.sqlwright.facts.PartitionScan;
 import dev.sqlwright.facts.PartitionedTables;
@@ -56,6 +58,17 @@ public final class PartitionCheck {
           statement.verb() + " runs SQL that is not in this text, so its scans are not checked.",
           statement.span());
     }
+    for (Relation relation : facts.relations()) {
+      if (relation instanceof Relation.Scan scan
+          && hidesItsScans(scan.table(), tables)
+          && statement.readsRows()) {
+        String view = scan.table().name().toString();
+        note(
+            view,
+            "the view " + view + " could not be expanded, so its scans are not checked.",
+            facts.sites().of(scan));
+      }
+    }
     StoppedFilters stopped = new StoppedFilters(facts);
     for (PartitionScan scan : PartitionScan.all(facts, tables)) {
       scans++;
@@ -65,6 +78,10 @@ public final class PartitionCheck {
         }
       }
     }
+  }
+
+  private static boolean hidesItsScans(Table table, PartitionedTables tables) {
+    return table.view() != null && !table.view().materialized() && tables.of(table).isEmpty();
   }
 
   private void column(

@@ -5,11 +5,14 @@ import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
+import dev.sqlwright.facts.Conditions;
 import dev.sqlwright.facts.Facts;
 import dev.sqlwright.facts.Obstacle;
 import dev.sqlwright.facts.Origins;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -18,29 +21,37 @@ import org.jspecify.annotations.Nullable;
 final class StoppedFilters {
   private static final int QUOTED = 60;
 
+  /**
+   * The filters on one column of a scan that do not reach it.
+   *
+   * @param reason a sentence about the first
+   * @param filters restated on the scan's own column
+   */
+  record Stopped(String reason, List<Expr> filters) {}
+
   private final Facts facts;
-  private @Nullable Map<Column, String> reasons;
+  private @Nullable Map<Column, Stopped> byColumn;
 
   StoppedFilters(Facts facts) {
     this.facts = facts;
   }
 
-  /** A sentence, or null when no filter on this column of a scan was stopped. */
-  @Nullable String of(@Nullable Column column) {
-    if (reasons == null) {
-      reasons = new HashMap<>();
+  /** Null when no filter on this column of a scan was stopped. */
+  @Nullable Stopped of(@Nullable Column column) {
+    if (byColumn == null) {
+      byColumn = new HashMap<>();
       for (Relation relation : facts.relations()) {
         if (relation instanceof Relation.Filter || relation instanceof Relation.Join) {
           for (Expr condition : Trees.expressions(relation)) {
-            collect(condition, false, reasons);
+            collect(condition, false, byColumn);
           }
         }
       }
     }
-    return reasons.get(column);
+    return byColumn.get(column);
   }
 
-  private void collect(Expr condition, boolean besideOthers, Map<Column, String> found) {
+  private void collect(Expr condition, boolean besideOthers, Map<Column, Stopped> found) {
     if (condition instanceof Expr.And) {
       for (Expr term : Exprs.children(condition)) {
         collect(term, besideOthers, found);
@@ -62,14 +73,21 @@ final class StoppedFilters {
       return;
     }
     Origins.Origin origin = facts.origins().of(columns.iterator().next());
-    if (origin != null && !found.containsKey(origin.column())) {
+    Expr restated =
+        origin == null
+            ? null
+            : Conditions.replace(condition, ref -> new Expr.ColumnRef(origin.column(), ref.span()));
+    if (origin != null && restated != null) {
       String reason =
           obstacle == null
               ? "the other side of its OR lets every partition through"
               : obstacle.reason();
-      found.put(
-          origin.column(),
-          "The filter " + condition.span().excerpt(QUOTED) + " does not count: " + reason + ".");
+      String sentence =
+          "The filter " + condition.span().excerpt(QUOTED) + " does not count: " + reason + ".";
+      found
+          .computeIfAbsent(origin.column(), key -> new Stopped(sentence, new ArrayList<>()))
+          .filters()
+          .add(restated);
     }
   }
 }

@@ -58,7 +58,18 @@ final class Wording {
           null);
     }
     String cause = " has no filter on its partition column " + column + "." + whyNot(stopped);
-    return advise(cause, "Add", reading, Intervals.ALL);
+    ValueRanges.Reading meant = withStopped(stopped);
+    return advise(
+        cause,
+        "If only those days are wanted, filter it where it is read",
+        meant,
+        closed(meant.range().possible()));
+  }
+
+  /** The range that the author seems to have had in mind. */
+  private ValueRanges.Reading withStopped(StoppedFilters stopped) {
+    StoppedFilters.Stopped found = stopped.of(scan.column(key));
+    return scan.asMeant(key, found == null ? List.of() : found.filters());
   }
 
   private String whyNot(StoppedFilters stopped) {
@@ -67,8 +78,8 @@ final class Wording {
           + facts.dialect().title()
           + " cannot prune by a subquery: put its result in a variable first.";
     }
-    String reason = stopped.of(scan.column(key));
-    return reason == null ? "" : " " + reason;
+    StoppedFilters.Stopped found = stopped.of(scan.column(key));
+    return found == null ? "" : " " + found.reason();
   }
 
   private Repair function() {
@@ -93,16 +104,13 @@ final class Wording {
     if (!days.isFinite()) {
       return advise(cause, "Use", meant, closed(days));
     }
-    String over =
-        limit != null && days.days() > limit
-            ? " Its " + days.days() + " days are also over the limit of " + limit + "."
-            : "";
+    if (limit != null && days.days() > limit) {
+      String over = " Its " + days.days() + " days are also over the limit of " + limit + ".";
+      return advise(cause + over, "Split the query, starting from", meant, days);
+    }
     // What we could not undo must stay, so then the range is an addition.
     return advise(
-        cause + over,
-        meant.function() == null && meant.range().exact() ? "Use" : "Add",
-        meant,
-        days);
+        cause, meant.function() == null && meant.range().exact() ? "Use" : "Add", meant, days);
   }
 
   private Repair open(StoppedFilters stopped) {
@@ -112,21 +120,27 @@ final class Wording {
             ? "no upper bound"
             : range.boundedAbove() ? "no lower bound" : "neither a lower nor an upper bound";
     String cause = " has " + side + " on its partition column " + column + "." + whyNot(stopped);
-    return advise(cause, "Use", reading, closed(range.possible()));
+    ValueRanges.Reading meant = withStopped(stopped);
+    return advise(cause, "Use", meant, closed(meant.range().possible()));
   }
 
-  /** The open range ended today, or at the table's limit. It stays open if neither helps. */
+  /** The range with its open side ended: today, or at the table's limit. It may stay open. */
   private Intervals closed(Intervals days) {
+    if (days.isFinite()) {
+      return days;
+    }
     LocalDate first = days.firstDay(0);
     LocalDate last = days.lastDay(days.size() - 1);
     if (first == null) {
-      return last == null || limit == null ? days : latest(days, limit);
+      return last == null || limit == null || days.size() > 1 ? days : latest(days, limit);
     }
+    LocalDate openFrom = Objects.requireNonNull(days.firstDay(days.size() - 1));
+    Intervals earlier = days.intersect(Intervals.ofDays(first, openFrom.minusDays(1)));
     LocalDate end = ValueRanges.today();
-    if (limit != null && first.plusDays(limit - 1L).isBefore(end)) {
-      end = first.plusDays(limit - 1L);
+    if (limit != null && openFrom.plusDays(limit - 1L - earlier.days()).isBefore(end)) {
+      end = openFrom.plusDays(limit - 1L - earlier.days());
     }
-    return days.intersect(Intervals.ofDays(first, end));
+    return end.isBefore(openFrom) ? days : days.intersect(Intervals.ofDays(first, end));
   }
 
   private static Intervals latest(Intervals days, int count) {
@@ -150,7 +164,7 @@ final class Wording {
     boolean known = days.isFinite() && days.days() > most;
     return advise(
         cause,
-        "Split the query, or keep the latest days with",
+        "Split the query, or keep the latest days",
         reading,
         known ? latest(days, most) : Intervals.ALL);
   }

@@ -109,7 +109,7 @@ public final class ScanCost {
     }
     List<Relation.Scan> scans = new ArrayList<>();
     for (Relation.Scan scan : Trees.only(Relation.Scan.class, facts.relations())) {
-      if (facts.requiredColumns().isEvaluated(scan)) {
+      if (facts.restrictions().isRead(scan) && !statement.looksUp(scan)) {
         scans.add(scan);
       }
     }
@@ -177,9 +177,7 @@ public final class ScanCost {
 
   private boolean rewrites(BoundStatement statement, Relation.Scan scan, boolean isPartitioned) {
     for (Write write : statement.writes()) {
-      if (write.targetScan() == scan
-          && write.kind() != Write.Kind.MERGE_INSERT
-          && write.kind() != Write.Kind.INSERT) {
+      if (write.targetScan() == scan && write.kind() != Write.Kind.MERGE_INSERT) {
         if (write.kind() == Write.Kind.DELETE && isPartitioned) {
           assumptions.add(
               "A DELETE of whole partitions, filtered on that column alone, can be free.");
