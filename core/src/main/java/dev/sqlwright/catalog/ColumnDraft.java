@@ -5,6 +5,10 @@ import org.jspecify.annotations.Nullable;
 /** What one source says about a column. Null means that it says nothing. */
 final class ColumnDraft {
   String name;
+
+  /** Whether an earlier column of its table has the same name in another letter case. */
+  boolean namesake;
+
   @Nullable SqlType type;
 
   /** A type given in code, which waits for the catalog's dialect. */

@@ -147,10 +147,10 @@ final class ColumnRows {
       TreeMap<Integer, ColumnDraft> numbered = gathered.byPosition;
       boolean ordered = !gathered.unnumbered && !numbered.isEmpty();
       for (ColumnDraft column : ordered ? numbered.values() : List.<ColumnDraft>of()) {
-        table.openColumn(column.name);
+        table.nextColumn(column.name);
       }
       for (ColumnDraft column : gathered.inRowOrder) {
-        table.openColumn(column.name).add(column);
+        table.nextColumn(column.name).add(column);
       }
       // A gap is a column that the export left out, or that its user was not allowed to see.
       boolean gaps =

@@ -50,12 +50,21 @@ final class JsonFile {
   }
 
   private static boolean isJsonLines(String text) {
-    String start = text.stripLeading();
+    String start = afterComments(text);
     int end = start.indexOf('\n');
     String first = (end < 0 ? start : start.substring(0, end)).strip();
     return first.startsWith("{")
         && (first.endsWith("}") || (end > 0 && start.startsWith("{", end + 1)))
         && startsWithRow(first, true);
+  }
+
+  private static String afterComments(String text) {
+    String rest = text.stripLeading();
+    while (JsonRows.isComment(rest)) {
+      int end = rest.indexOf('\n');
+      rest = end < 0 ? "" : rest.substring(end).stripLeading();
+    }
+    return rest;
   }
 
   /** A row starts with a plain value; a map of tables starts with an object or a list. */
@@ -75,7 +84,7 @@ final class JsonFile {
   }
 
   private void readDocuments(String text) throws IOException {
-    boolean asRows = text.stripLeading().startsWith("{") && startsWithRow(text, false);
+    boolean asRows = afterComments(text).startsWith("{") && startsWithRow(text, false);
     try (JsonParser json = JsonRows.parser(new StringReader(text))) {
       while (json.nextToken() != null) {
         if (json.currentToken() == JsonToken.START_OBJECT && !asRows) {
@@ -101,7 +110,7 @@ final class JsonFile {
         readList(json, extended(name, key));
       } else if (!name.isEmpty()) {
         table = table == null ? drafts.open(new TableName(name)) : table;
-        ColumnDraft column = table.openColumn(key);
+        ColumnDraft column = table.nextColumn(key);
         if (value == JsonToken.VALUE_STRING) {
           column.type = SqlTypes.parse(json.getText(), dialect);
         } else if (value != JsonToken.VALUE_NULL) {
@@ -123,7 +132,7 @@ final class JsonFile {
     while (json.nextToken() != JsonToken.END_ARRAY) {
       if (json.currentToken() == JsonToken.VALUE_STRING) {
         table = drafts.open(new TableName(name));
-        table.openColumn(json.getText());
+        table.nextColumn(json.getText());
       } else {
         JsonRows.readValue(json, rows);
       }

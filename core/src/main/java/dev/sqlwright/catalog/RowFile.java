@@ -77,7 +77,8 @@ final class RowFile implements RowSink {
       columns.add(drafts.open(name), column, row);
     } else if (isView) {
       readView(drafts.open(name), row, cells);
-    } else if (row.has(COLUMN) && row.value(ColumnRows.TYPE) != null) {
+    } else if (row.value("data_type") != null
+        || (row.has(COLUMN) && row.value(ColumnRows.TYPE) != null)) {
       report(row.line(), "this column row has no column_name");
       columns.markPartial(drafts.open(name));
     } else {

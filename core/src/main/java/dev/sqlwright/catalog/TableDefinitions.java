@@ -127,7 +127,13 @@ public final class TableDefinitions {
   }
 
   private static void addColumn(TableDraft draft, TableDefinition.Column column, Dialect dialect) {
-    ColumnDraft added = draft.openColumn(name(column.name(), dialect));
+    String name = name(column.name(), dialect);
+    // A partition column may repeat one of the list, in any letter case that the dialect folds.
+    ColumnDraft added =
+        dialect.has(Capability.CASE_SENSITIVE_QUOTED_NAMES)
+                && (column.name().quoted() || column.type() != null)
+            ? draft.nextColumn(name)
+            : draft.openColumn(name);
     if (column.type() != null) {
       added.type = SqlTypes.of(column.type(), dialect);
       added.notNull = column.notNull();

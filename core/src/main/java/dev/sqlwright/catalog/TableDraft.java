@@ -72,7 +72,7 @@ public final class TableDraft {
   public static TableDraft of(TableName name, Table table) {
     TableDraft draft = new TableDraft(name);
     for (TableColumn column : table.columns()) {
-      ColumnDraft copy = draft.openColumn(column.name());
+      ColumnDraft copy = draft.nextColumn(column.name());
       copy.type = column.type();
       copy.notNull = column.notNull();
       copy.distinctValues = column.distinctValues();
@@ -113,7 +113,7 @@ public final class TableDraft {
   public TableDraft column(String columnName, String type) {
     columnsComplete |= columns.isEmpty();
     columnsOrdered = true;
-    openColumn(columnName).typeName = type;
+    nextColumn(columnName).typeName = type;
     return this;
   }
 
@@ -210,11 +210,25 @@ public final class TableDraft {
     return columns.values();
   }
 
+  /** The column of this name in any letter case, since files differ in it. It is added if new. */
   ColumnDraft openColumn(String columnName) {
-    String key = columnName.toLowerCase(Locale.ROOT);
+    return openColumn(columnName, false);
+  }
+
+  /** The next column of one list, in which {@code k} and {@code "K"} are two. */
+  ColumnDraft nextColumn(String columnName) {
+    ColumnDraft other = columns.get(columnName.toLowerCase(Locale.ROOT));
+    return openColumn(columnName, other != null && !other.name.equals(columnName));
+  }
+
+  private ColumnDraft openColumn(String columnName, boolean namesake) {
+    String exact = '"' + columnName;
+    String key =
+        namesake || columns.containsKey(exact) ? exact : columnName.toLowerCase(Locale.ROOT);
     ColumnDraft column = columns.get(key);
     if (column == null) {
       column = new ColumnDraft(columnName);
+      column.namesake = namesake;
       columns.put(key, column);
     }
     return column;
@@ -222,12 +236,14 @@ public final class TableDraft {
 
   /** Renames a column wherever it is named or, given no new name, drops it. */
   void renameColumn(String from, @Nullable String to) {
+    ColumnDraft renamed =
+        columns.getOrDefault('"' + from, columns.get(from.toLowerCase(Locale.ROOT)));
     Collection<ColumnDraft> before = columns.values();
     columns = new LinkedHashMap<>();
     for (ColumnDraft column : before) {
-      String now = column.name.equalsIgnoreCase(from) ? to : column.name;
+      String now = column == renamed ? to : column.name;
       if (now != null) {
-        openColumn(now).add(column);
+        nextColumn(now).add(column);
       }
     }
     distKey = from.equalsIgnoreCase(distKey) ? to : distKey;
@@ -272,16 +288,16 @@ public final class TableDraft {
       Collection<ColumnDraft> earlier = columns.values();
       columns = new LinkedHashMap<>();
       for (ColumnDraft column : later.columns()) {
-        openColumn(column.name);
+        openColumn(column.name, column.namesake);
       }
       for (ColumnDraft column : earlier) {
-        openColumn(column.name).add(column);
+        openColumn(column.name, column.namesake).add(column);
       }
       columnsOrdered = later.columnsOrdered;
       columnsComplete = columns.size() == later.columns.size();
     }
     for (ColumnDraft column : later.columns()) {
-      openColumn(column.name).add(column);
+      openColumn(column.name, column.namesake).add(column);
     }
   }
 

@@ -3,7 +3,6 @@ package dev.sqlwright.history;
 import dev.sqlwright.api.Problem;
 import dev.sqlwright.api.history.LoggedQuery;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,9 +40,5 @@ record Event(
 
   long second() {
     return Math.floorDiv(micros, MICROS_IN_A_SECOND);
-  }
-
-  @Nullable Instant time() {
-    return timed ? Instant.EPOCH.plus(micros, ChronoUnit.MICROS) : null;
   }
 }

@@ -15,8 +15,9 @@ import dev.sqlwright.catalog.Table;
 import dev.sqlwright.dialect.Dialect;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -49,10 +50,14 @@ public final class History {
     List<Event> read = history.read(logs);
     List<Event> merged = Timeline.merge(read);
     List<Event> events = history.latest(merged);
+    Census census = new Census(events, read.size() - merged.size());
     RealTables tables = new RealTables(dialect, catalog, events);
-    Traffic traffic = new Traffic(new Replay(tables, events), tables, history.views);
-    return history.result(
-        new Report(traffic, tables, options), events, read.size() - merged.size());
+    // Each stage lets go of what it has used, which leaves room for as many edges as queries.
+    Deque<Event> pending = new ArrayDeque<>(events);
+    read.clear();
+    merged.clear();
+    Traffic traffic = new Traffic(new Replay(tables, pending), tables, history.views);
+    return history.result(new Report(traffic, tables, options), census);
   }
 
   private List<Event> read(List<? extends QueryLog> logs) {
@@ -74,7 +79,7 @@ public final class History {
       return events;
     }
     List<Event> kept = events.subList(events.size() - limit, events.size());
-    intake.warning(cutShort(limit, kept.get(0).time()));
+    intake.warning(cutShort(limit, new Run(kept.get(0)).time()));
     return kept;
   }
 
@@ -87,16 +92,14 @@ public final class History {
         + "; raise the limit to see earlier queries";
   }
 
-  private HistoryResult result(Report report, List<Event> events, int duplicates) {
+  private HistoryResult result(Report report, Census census) {
     List<Edge> edges = report.edges();
     List<DirectWrite> writes = report.writes();
-    Summary summary = summary(events, edges, writes, duplicates);
+    Summary summary = census.summary(edges, writes, intake.earliest);
     warnAboutWindow(summary);
-    List<UnusedTable> unused = options.unused() ? unused(report, events) : List.of();
+    List<UnusedTable> unused = options.unused() ? unused(report, census) : List.of();
     List<Problem> errors = new ArrayList<>(intake.problems);
-    for (Event event : events) {
-      errors.addAll(event.flaw() == null ? List.of() : event.flaw().problems());
-    }
+    errors.addAll(census.errors);
     return new HistoryResult(
         edges,
         writes,
@@ -107,45 +110,6 @@ public final class History {
         summary,
         List.copyOf(intake.warnings),
         errors);
-  }
-
-  private Summary summary(
-      List<Event> events, List<Edge> edges, List<DirectWrite> writes, int duplicates) {
-    Event first = null;
-    Event last = null;
-    int failed = 0;
-    int truncated = 0;
-    int withoutOutcome = 0;
-    for (Event event : events) {
-      if (event.timed()) {
-        first = first == null ? event : first;
-        last = event;
-      }
-      if (event.flaw() != null && event.flaw().truncated()) {
-        truncated++;
-      } else if (event.flaw() != null) {
-        failed++;
-      }
-      Origin origin = event.actor().origin();
-      withoutOutcome += origin == Origin.AUDIT || origin == Origin.STL_DDL ? 1 : 0;
-    }
-    Set<String> tables = new HashSet<>();
-    for (Edge edge : edges) {
-      tables.add(edge.from());
-      tables.add(Objects.requireNonNullElse(edge.to(), edge.from()));
-    }
-    writes.forEach(write -> tables.add(write.table()));
-    return new Summary(
-        events.size(),
-        first == null ? null : first.time(),
-        last == null ? null : last.time(),
-        intake.earliest,
-        edges.size(),
-        tables.size(),
-        failed,
-        truncated,
-        duplicates,
-        withoutOutcome);
   }
 
   private void warnAboutWindow(Summary summary) {
@@ -180,19 +144,19 @@ public final class History {
     }
   }
 
-  private List<UnusedTable> unused(Report report, List<Event> events) {
-    if (candidates.isEmpty() || events.isEmpty()) {
+  private List<UnusedTable> unused(Report report, Census census) {
+    if (candidates.isEmpty() || census.queries == 0) {
       intake.warning(
           "no table is listed as unused, since "
               + (candidates.isEmpty() ? "the catalog lists none" : "no query was mined"));
       return List.of();
     }
-    Set<String> mentioned = new HashSet<>();
-    events.forEach(event -> mentioned.addAll(event.trace().mentions()));
+
     Map<Boolean, List<Table>> byMention =
         candidates.stream()
             .collect(
-                Collectors.partitioningBy(table -> mentioned.contains(table.name().lowerTable())));
+                Collectors.partitioningBy(
+                    table -> census.mentioned.contains(table.name().lowerTable())));
     List<UnusedTable> spared = report.unused(Objects.requireNonNull(byMention.get(true)));
     warnOf(
         "named only by queries that were not understood, and so not listed as unused: ",

@@ -42,6 +42,9 @@ final class QueryTracer {
 
   private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_$]+|(?<=\")[^\".]+(?=\")");
 
+  /** Enough for the queries that dashboards repeat; one-off queries would only fill the pool. */
+  private static final int SHARED_TRACES = 20_000;
+
   private final Dialect dialect;
   private final @Nullable ColumnUses columnUses;
   private final @Nullable ColumnFlows columnFlows;
@@ -81,6 +84,9 @@ final class QueryTracer {
             columnUses == null ? List.of() : columnUses.of(statements, steps, source),
             flaw == null ? List.of() : mentions(source.text()),
             Clients.of(source, dialect));
+    if (traces.size() > SHARED_TRACES) {
+      traces.clear();
+    }
     return new Traced(shared(traces, trace), flaw);
   }
 

@@ -6,9 +6,11 @@ import dev.sqlwright.history.Sessions.Session;
 import dev.sqlwright.history.Sessions.TempTable;
 import dev.sqlwright.history.Trace.Kind;
 import dev.sqlwright.history.Trace.Step;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -21,17 +23,17 @@ import org.jspecify.annotations.Nullable;
 /** Plays the queries in order, following temp tables and renames. */
 final class Replay {
   /** One step's rows, from real tables to a real table or, with none, to whoever asked. */
-  record Movement(Event event, Step step, List<Life> from, @Nullable Life to) {}
+  record Movement(Run run, Kind kind, String verb, List<Life> from, @Nullable Life to) {}
 
   record SourceColumn(Life table, String column, Derivation derivation) {}
 
   record ColumnMovement(SourceColumn from, Life to, String column) {}
 
-  record ColumnReading(Event event, Life table, Trace.ColumnUse use) {}
+  record ColumnReading(Run run, Life table, Trace.ColumnUse use) {}
 
   private static final String STAR = "*";
 
-  final List<Movement> movements = new ArrayList<>();
+  final Deque<Movement> movements = new ArrayDeque<>();
   final List<ColumnMovement> columnMovements = new ArrayList<>();
   final List<ColumnReading> columnReadings = new ArrayList<>();
 
@@ -41,41 +43,45 @@ final class Replay {
   // Rows that went into a temp table and no further were still read.
   private final Sessions sessions = new Sessions(temp -> movements.addAll(temp.unclaimed));
 
-  Replay(RealTables tables, List<Event> events) {
+  /** Empties {@code events}. */
+  Replay(RealTables tables, Deque<Event> events) {
     this.tables = tables;
-    for (Event event : events) {
+    while (!events.isEmpty()) {
+      Event event = events.remove();
+      Run run = new Run(event);
       Session session = sessions.of(event);
       for (Trace.ColumnUse use : event.trace().columns()) {
         if (!isTemporary(use.table(), session)) {
-          columnReadings.add(new ColumnReading(event, life(use.table(), event, session), use));
+          columnReadings.add(new ColumnReading(run, life(use.table(), event, session), use));
         }
       }
       for (Step step : event.trace().steps()) {
-        play(step, event, session);
+        play(step, event, run, session);
       }
       sessions.release(event, session);
     }
     sessions.endAll();
   }
 
-  private void play(Step step, Event event, Session session) {
+  private void play(Step step, Event event, Run run, Session session) {
     TableName target = step.target();
     if (step.kind() == Kind.SEARCH_PATH) {
       // One connection's setting says nothing about the user's others.
       session.path =
           event.session() == 0 ? List.of() : step.reads().stream().map(TableName::table).toList();
     } else if (target == null) {
-      movements.add(new Movement(event, step, sources(step, event, session), null));
+      movements.add(
+          new Movement(run, step.kind(), step.verb(), sources(step, event, session), null));
     } else if (step.kind() == Kind.RENAME) {
-      rename(step, target, event, session);
+      rename(step, target, event, run, session);
     } else if (step.kind() == Kind.DROP) {
       drop(target, event, session);
     } else {
-      write(step, target, event, session);
+      write(step, target, event, run, session);
     }
   }
 
-  private void write(Step step, TableName target, Event event, Session session) {
+  private void write(Step step, TableName target, Event event, Run run, Session session) {
     List<Life> sources = sources(step, event, session);
     Map<String, Set<SourceColumn>> columns = columns(step, event, session);
     boolean creates = step.kind() == Kind.CREATE || step.kind() == Kind.CREATE_VIEW;
@@ -85,7 +91,7 @@ final class Replay {
           creates || step.kind() == Kind.TRUNCATE ? null : sessions.temp(session, target);
       TempTable temp = known == null ? sessions.create(session, target) : known;
       temp.sources.addAll(sources);
-      temp.unclaimed.add(new Movement(event, step, sources, null));
+      temp.unclaimed.add(new Movement(run, step.kind(), step.verb(), sources, null));
       columns.forEach(
           (name, from) ->
               temp.columns.computeIfAbsent(name, none -> new LinkedHashSet<>()).addAll(from));
@@ -96,7 +102,7 @@ final class Replay {
     if (creates) {
       life.created(event.micros());
     }
-    movements.add(new Movement(event, step, sources, life));
+    movements.add(new Movement(run, step.kind(), step.verb(), sources, life));
     columns.forEach(
         (name, from) ->
             from.forEach(source -> columnMovements.add(new ColumnMovement(source, life, name))));
@@ -160,7 +166,7 @@ final class Replay {
     }
   }
 
-  private void rename(Step step, TableName target, Event event, Session session) {
+  private void rename(Step step, TableName target, Event event, Run run, Session session) {
     TableName source = step.reads().get(0);
     TempTable temp = sessions.temp(session, source);
     if (temp != null) {
@@ -178,7 +184,7 @@ final class Replay {
       Life vacant = new Life(old.name);
       vacant.vacatedBy = old;
       lives.put(old.name, vacant);
-      movements.add(new Movement(event, step, List.of(old), next));
+      movements.add(new Movement(run, step.kind(), step.verb(), List.of(old), next));
     }
   }
 

@@ -1,36 +1,41 @@
 package dev.sqlwright.history;
 
 import java.time.Instant;
-import java.util.HashSet;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Who did something, how often and how lately. */
+/**
+ * Who did something, how often and how lately. There may be millions, so it holds no collection.
+ */
 final class Tally {
-  private final Set<String> users = new HashSet<>(2);
-  private final Set<String> tools = new HashSet<>(0);
-  private int queries;
-  private @Nullable Event last;
-  private @Nullable Event latest;
+  private static final String[] NONE = {};
 
-  /** The statements of one query count once. */
-  @SuppressWarnings("ReferenceEquality")
-  void add(Event event) {
-    if (event == last) {
-      return;
+  private String[] users = NONE;
+  private String[] tools = NONE;
+  private int queries;
+  private long latest = Run.UNTIMED;
+  private @Nullable Run last;
+
+  void add(Run run) {
+    if (!run.equals(last)) {
+      last = run;
+      queries++;
+      users = with(users, run.user);
+      tools = with(tools, run.tool);
+      latest = Math.max(latest, run.micros);
     }
-    last = event;
-    queries++;
-    if (!event.actor().user().isEmpty()) {
-      users.add(event.actor().user());
+  }
+
+  private static String[] with(String[] sorted, String name) {
+    int at = name.isEmpty() ? -1 : -Arrays.binarySearch(sorted, name) - 1;
+    if (at < 0) {
+      return sorted;
     }
-    if (!event.trace().tool().isEmpty()) {
-      tools.add(event.trace().tool());
-    }
-    if (event.timed() && (latest == null || event.micros() > latest.micros())) {
-      latest = event;
-    }
+    String[] more = Arrays.copyOf(sorted, sorted.length + 1);
+    System.arraycopy(sorted, at, more, at + 1, sorted.length - at);
+    more[at] = name;
+    return more;
   }
 
   int queries() {
@@ -38,18 +43,18 @@ final class Tally {
   }
 
   int users() {
-    return users.size();
+    return users.length;
   }
 
   List<String> userNames() {
-    return users.stream().sorted().toList();
+    return List.of(users);
   }
 
   List<String> tools() {
-    return tools.stream().sorted().toList();
+    return List.of(tools);
   }
 
   @Nullable Instant lastSeen() {
-    return latest == null ? null : latest.time();
+    return Run.time(latest);
   }
 }

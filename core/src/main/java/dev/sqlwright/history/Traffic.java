@@ -41,12 +41,14 @@ final class Traffic {
   Traffic(Replay replay, RealTables tables, CatalogViews views) {
     this.tables = tables;
     this.views = views;
-    replay.movements.forEach(this::count);
+    while (!replay.movements.isEmpty()) {
+      count(replay.movements.remove());
+    }
     for (Replay.ColumnReading each : replay.columnReadings) {
       add(
           readings,
           new Reading(each.table().table(tables), each.use().column(), each.use().certain()),
-          each.event());
+          each.run());
     }
     for (Replay.ColumnMovement each : replay.columnMovements) {
       RealTable from = each.from().table().table(tables);
@@ -60,31 +62,31 @@ final class Traffic {
   }
 
   private void count(Replay.Movement movement) {
-    Trace.Step step = movement.step();
+
     RealTable to = movement.to() == null ? null : movement.to().table(tables);
     List<RealTable> sources = new ArrayList<>(movement.from().size());
     for (Life life : movement.from()) {
       RealTable from = life.table(tables);
       if (!from.equals(to)) {
         sources.add(from);
-        add(links, new Link(from, to), movement.event());
+        add(links, new Link(from, to), movement.run());
       }
     }
-    if (to != null && step.kind() == Kind.CREATE_VIEW) {
+    if (to != null && movement.kind() == Kind.CREATE_VIEW) {
       to.viewSources = sources;
-    } else if (step.kind() != Kind.RENAME) {
+    } else if (movement.kind() != Kind.RENAME) {
       read.addAll(sources);
     }
-    if (to != null && step.kind() != Kind.RENAME && !step.verb().isEmpty()) {
-      add(written, to, movement.event());
+    if (to != null && movement.kind() != Kind.RENAME && !movement.verb().isEmpty()) {
+      add(written, to, movement.run());
       if (sources.isEmpty()) {
-        add(changes, new Change(to, step.verb()), movement.event());
+        add(changes, new Change(to, movement.verb()), movement.run());
       }
     }
   }
 
-  private static <K> void add(Map<K, Tally> tallies, K key, Event event) {
-    tallies.computeIfAbsent(key, none -> new Tally()).add(event);
+  private static <K> void add(Map<K, Tally> tallies, K key, Run run) {
+    tallies.computeIfAbsent(key, none -> new Tally()).add(run);
   }
 
   /** Each view that was read, itself or through others, with what its definition names. */

@@ -16,6 +16,21 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class DdlFileTest {
   @Test
+  void columnsThatDifferOnlyInCaseBothStay() {
+    Table table =
+        new CatalogBuilder(Dialect.POSTGRES, SearchPath.DEFAULT)
+            .addText(
+                "a.sql", "CREATE TABLE e (k int, \"K\" text, z int); ALTER TABLE e DROP COLUMN z")
+            .addText("b.csv", "schema,table,tbl_rows\npublic,e,5")
+            .build()
+            .tables()
+            .get(0);
+    assertThat(table.columns())
+        .extracting(column -> column.name() + " " + column.type().name())
+        .containsExactly("k int", "K text");
+  }
+
+  @Test
   void readsPhysicalDesign() {
     MergedCatalog catalog =
         clean(

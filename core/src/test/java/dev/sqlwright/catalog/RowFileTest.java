@@ -8,6 +8,7 @@ import static dev.sqlwright.catalog.Catalogs.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwright.api.Problem;
+import dev.sqlwright.dialect.Dialect;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,6 +34,30 @@ class RowFileTest {
     assertThat(orders.statistics().rows()).isEqualTo(2_000_000_000L);
     assertThat(orders.statistics().sizeMb()).isEqualTo(1234.5);
     assertThat(orders.columnsComplete()).isFalse();
+  }
+
+  @Test
+  void jsonLinesMayStartWithAComment() {
+    String rows = "// exported today\n{\"schema\": \"s\", \"table\": \"t\", \"rows\": 5}\n";
+    assertThat(
+            new CatalogBuilder(Dialect.REDSHIFT, SearchPath.DEFAULT)
+                .addText("t.jsonl", rows)
+                .build()
+                .tables())
+        .hasSize(1);
+  }
+
+  @Test
+  void aColumnRowWithoutItsNameIsNoTableRow() {
+    String rows = "schema,table,data_type,distkey\ns,t,int,false\n";
+    assertThat(
+            new CatalogBuilder(Dialect.REDSHIFT, SearchPath.DEFAULT)
+                .addText("t.csv", rows)
+                .build()
+                .errors())
+        .singleElement()
+        .asString()
+        .contains("no column_name");
   }
 
   @Test

@@ -133,7 +133,7 @@ public final class DelimitedRows {
 
   /** A comment, or the rule and the "(7 rows)" that psql prints. */
   private static boolean isDecoration(String text) {
-    return text.startsWith("#")
+    return JsonRows.isComment(text)
         || text.startsWith("--")
         || (text.startsWith("(") && (text.endsWith(" rows)") || text.endsWith(" row)")));
   }

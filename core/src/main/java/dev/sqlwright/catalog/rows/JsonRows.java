@@ -42,6 +42,9 @@ public final class JsonRows {
   /** Reads one line of JSON Lines. */
   public static void readLine(String line, int number, RowSink sink) throws IOException {
     String text = Row.clean(line);
+    if (isComment(text)) {
+      return;
+    }
     try (JsonParser json =
         JSON.createParser(text.endsWith(",") ? text.substring(0, text.length() - 1) : text)) {
       while (json.nextToken() != null) {
@@ -50,6 +53,11 @@ public final class JsonRows {
     } catch (JsonProcessingException e) {
       sink.problem(number, describe(e));
     }
+  }
+
+  /** Whether the text starts with a comment line, or with Markdown's fence. */
+  public static boolean isComment(String text) {
+    return text.startsWith("//") || text.startsWith("#") || text.startsWith("```");
   }
 
   /** Reads the object or the array of objects at which {@code json} stands. */

@@ -8,9 +8,11 @@ import dev.sqlwright.api.history.QueryLog;
 import dev.sqlwright.catalog.rows.Row;
 import dev.sqlwright.catalog.rows.RowSink;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -38,6 +40,12 @@ final class ExportRows implements RowSink {
   private final String name;
   private final QueryLog.Receiver receiver;
   private final Map<List<?>, Pieces> chunked = new LinkedHashMap<>();
+  private final Set<String> complaints = new HashSet<>();
+
+  /** Rows that wait until another shows whether 03/05 is in March. */
+  private final List<Row> undated = new ArrayList<>();
+
+  private Times.Order order = Times.Order.UNCLEAR;
   private int longestPiece;
   private boolean newerFormat;
 
@@ -56,6 +64,24 @@ final class ExportRows implements RowSink {
 
   @Override
   public void row(Row row) {
+    Times.Order own = Times.orderOf(field(row, START));
+    if (own == Times.Order.UNCLEAR && order == Times.Order.UNCLEAR) {
+      undated.add(row);
+      return;
+    }
+    read(row, own == Times.Order.UNCLEAR ? order : own);
+    if (own == Times.Order.DAY_FIRST || own == Times.Order.MONTH_FIRST) {
+      order = own;
+      readUndated();
+    }
+  }
+
+  private void readUndated() {
+    undated.forEach(row -> read(row, order));
+    undated.clear();
+  }
+
+  private void read(Row row, Times.Order dates) {
     String sql = sql(row);
     if (newerFormat || isNewer(row) || failed(row)) {
       return;
@@ -67,7 +93,7 @@ final class ExportRows implements RowSink {
         new LoggedQuery(
             field(row, ID),
             field(row, USER),
-            start(row),
+            start(row, dates),
             field(row, DATABASE),
             field(row, SESSION),
             sql,
@@ -89,8 +115,9 @@ final class ExportRows implements RowSink {
     }
   }
 
-  /** Hands over the queries that came in pieces. */
+  /** Hands over the queries that had to wait. */
   void finish() {
+    readUndated();
     Chunks chunks =
         new Chunks(longestPiece > Chunks.STL_WIDTH ? Chunks.SYS_WIDTH : Chunks.STL_WIDTH);
     for (Pieces pieces : chunked.values()) {
@@ -136,13 +163,17 @@ final class ExportRows implements RowSink {
         || (status != null && NOT_SUCCEEDED.contains(status.toLowerCase(Locale.ROOT)));
   }
 
-  private @Nullable Instant start(Row row) {
+  private @Nullable Instant start(Row row, Times.Order dates) {
     String written = row.value(START);
     try {
-      return written == null ? null : Times.parse(written);
+      return written == null ? null : Times.parse(written, dates);
     } catch (IllegalArgumentException e) {
       String shown = written.substring(0, Math.min(written.length(), 40));
-      problem(row.line(), "starttime '" + shown + "' " + e.getMessage());
+      if (complaints.add(String.valueOf(e.getMessage()))) {
+        problem(
+            row.line(),
+            "starttime '" + shown + "' " + e.getMessage() + "; such rows count without a time");
+      }
       return null;
     }
   }

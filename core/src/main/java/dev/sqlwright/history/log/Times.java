@@ -7,6 +7,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -31,6 +32,18 @@ public final class Times {
   /** A larger number counts milliseconds, microseconds or nanoseconds. */
   private static final BigDecimal MOST_SECONDS = BigDecimal.valueOf(100_000_000_000L);
 
+  /** Where a spreadsheet's count of days starts. */
+  private static final Instant DAY_ZERO = Instant.parse("1899-12-30T00:00:00Z");
+
+  /** How to read a date such as 03/05/2024. */
+  enum Order {
+    DAY_FIRST,
+    MONTH_FIRST,
+    /** It makes no difference. */
+    ANY,
+    UNCLEAR
+  }
+
   private Times() {}
 
   /**
@@ -39,10 +52,29 @@ public final class Times {
    * @throws IllegalArgumentException with the end of a sentence that starts with the text
    */
   public static Instant parse(String text) {
+    return parse(text, orderOf(text));
+  }
+
+  /** The order that the spelling itself proves. */
+  static Order orderOf(String text) {
+    // Most times start with the year, and are spared the pattern.
+    Matcher parts = text.indexOf('-') == 4 ? null : NUMERIC.matcher(text);
+    if (parts == null || !parts.matches() || parts.group(1).length() == 4) {
+      return Order.ANY;
+    }
+    int first = Integer.parseInt(parts.group(1));
+    int second = Integer.parseInt(parts.group(3));
+    if (first > 12 || parts.group(2).equals(".")) {
+      return Order.DAY_FIRST;
+    }
+    return second > 12 ? Order.MONTH_FIRST : first == second ? Order.ANY : Order.UNCLEAR;
+  }
+
+  static Instant parse(String text, Order order) {
     try {
       Matcher numeric = NUMERIC.matcher(text);
       if (numeric.matches()) {
-        return at(numericDate(numeric), numeric);
+        return at(numericDate(numeric, order), numeric);
       }
       for (Pattern pattern : List.of(DAY_THEN_MONTH, MONTH_THEN_DAY)) {
         Matcher named = pattern.matcher(text);
@@ -54,26 +86,29 @@ public final class Times {
     } catch (DateTimeException e) {
       throw new IllegalArgumentException("is not a time that exists", e);
     }
-    if (EPOCH.matcher(text).matches()) {
+    if (text.matches("[3-6]\\d{4}([.,]\\d+)?")) {
+      double days = Double.parseDouble(text.replace(',', '.'));
+      return DAY_ZERO.plusSeconds(Math.round(days * TimeUnit.DAYS.toSeconds(1)));
+    } else if (EPOCH.matcher(text).matches()) {
       return sinceEpoch(new BigDecimal(text));
     }
     throw new IllegalArgumentException("is not a time; write it as 2024-03-05 10:00:00");
   }
 
-  private static LocalDate numericDate(Matcher parts) {
+  private static LocalDate numericDate(Matcher parts, Order order) {
     int first = Integer.parseInt(parts.group(1));
     int second = Integer.parseInt(parts.group(3));
     if (parts.group(1).length() == 4) {
       return LocalDate.of(first, second, Integer.parseInt(parts.group(4)));
     }
     int year = year(parts.group(4));
-    if (first > 12 || first == second || parts.group(2).equals(".")) {
-      return LocalDate.of(year, second, first);
-    } else if (second > 12) {
-      return LocalDate.of(year, first, second);
-    }
-    throw new IllegalArgumentException(
-        "may have the day or the month first; write it as 2024-03-05 10:00:00");
+    return switch (order) {
+      case DAY_FIRST, ANY -> LocalDate.of(year, second, first);
+      case MONTH_FIRST -> LocalDate.of(year, first, second);
+      case UNCLEAR ->
+          throw new IllegalArgumentException(
+              "may have the day or the month first; write it as 2024-03-05 10:00:00");
+    };
   }
 
   private static int year(String digits) {

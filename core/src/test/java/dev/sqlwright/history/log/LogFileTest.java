@@ -2,7 +2,6 @@ package dev.sqlwright.history.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.sqlwright.api.Problem;
@@ -144,6 +143,7 @@ class LogFileTest {
         "15.03.2024 14:00",
         "15-Mar-2024 14:00:00 UTC",
         "March 15, 2024, 2:00 PM",
+        "45366.5833333333",
         "1710511200",
         "1710511200000"
       })
@@ -152,8 +152,12 @@ class LogFileTest {
   }
 
   @Test
-  void anAmbiguousDateIsNotGuessed() {
-    assertThatThrownBy(() -> Times.parse("03/05/2024 10:00"))
-        .hasMessageContaining("day or the month");
+  void anAmbiguousDateIsSettledByAnotherRowOrNotAtAll() {
+    String log = "starttime,sql\n03/05/2024 10:00,SELECT 1\n";
+    assertThat(mine(log).errors()).singleElement().asString().contains("day or the month");
+    assertThat(mine(log + "03/15/2024 10:00,SELECT 1").summary().from())
+        .isEqualTo("2024-03-05T10:00:00Z");
+    assertThat(mine(log + "15/05/2024 10:00,SELECT 1").summary().from())
+        .isEqualTo("2024-05-03T10:00:00Z");
   }
 }
