@@ -17,8 +17,6 @@ import dev.sqlwright.cli.lineage.LineageCommand;
 import dev.sqlwright.cli.mcp.McpCommand;
 import dev.sqlwright.cli.verify.VerifyCommand;
 import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** Every command. Only the one asked for is loaded. */
 final class Commands {
@@ -46,32 +44,25 @@ final class Commands {
 
   private Commands() {}
 
-  static @Nullable Command create(String name) {
+  static Command create(String name) {
     return switch (name) {
       case "decompose" -> new DecomposeCommand();
-
       case "assess" -> new AssessCommand();
       case "joins" -> new JoinsCommand();
-
       case "verify" -> new VerifyCommand();
-
       case "explain" -> new ExplainCommand();
-
       case "lineage" -> new LineageCommand();
       case "impact" -> new ImpactCommand();
-
       case "lint" -> new LintCommand();
       case "partitions" -> new PartitionsCommand();
       case "cost" -> new CostCommand();
-
       case "history" -> new HistoryCommand();
       case "catalog build" -> new BuildCommand();
       case "catalog show" -> new ShowCommand();
       case "catalog sql" -> new SqlCommand();
-
-      case "mcp" -> new McpCommand(tool -> Objects.requireNonNull(create(tool)));
+      case "mcp" -> new McpCommand(Commands::create);
       case "completion" -> new CompletionCommand();
-      default -> null;
+      default -> throw new IllegalArgumentException(name);
     };
   }
 }

@@ -22,12 +22,10 @@ final class CompletionCommand implements Command {
     CommandSpec root = CommandSpec.create().name("sqlwright");
     for (String name : Commands.NAMES) {
       Command command = Commands.create(name);
-      if (command != null) {
-        String[] words = name.split(" ", -1);
-        String last = words[words.length - 1];
-        (words.length == 1 ? root : group(root, words[0]))
-            .addSubcommand(last, CommandLines.completionSpec(last, command.usage()));
-      }
+      String[] words = name.split(" ", -1);
+      String last = words[words.length - 1];
+      (words.length == 1 ? root : group(root, words[0]))
+          .addSubcommand(last, CommandLines.completionSpec(last, command.usage()));
     }
     call.out().document(AutoComplete.bash("sqlwright", new CommandLine(root)));
     return Exit.DONE;

@@ -16,7 +16,6 @@ import dev.sqlwright.text.Nearest;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
 /** Picks the command that the arguments ask for. */
 final class Dispatcher {
@@ -52,7 +51,7 @@ final class Dispatcher {
       return print(overview("catalog "));
     }
     String name = takeCommandName(words);
-    Command command = Objects.requireNonNull(Commands.create(name), name);
+    Command command = Commands.create(name);
     Usage usage = command.usage();
     Arguments arguments = ArgumentParser.parse(name, usage, words);
     if (arguments.has(SharedOptions.HELP)) {
@@ -106,8 +105,8 @@ final class Dispatcher {
     StringBuilder commands = new StringBuilder();
     List<String> examples = new ArrayList<>();
     for (String name : Commands.NAMES) {
-      Command command = name.startsWith(prefix) ? Commands.create(name) : null;
-      if (command != null) {
+      if (name.startsWith(prefix)) {
+        Command command = Commands.create(name);
         String firstSentence = command.usage().summary().split("(?<=\\.)\\s", -1)[0];
         commands.append("  %-14s %s\n".formatted(name, firstSentence));
         examples.add(command.usage().examples().get(0));

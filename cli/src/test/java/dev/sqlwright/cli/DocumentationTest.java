@@ -46,7 +46,8 @@ class DocumentationTest {
             LINK.matcher(Files.readString(file))
                 .results()
                 .map(link -> file.resolveSibling(link.group(1))))
-        .allMatch(Files::exists);
+        .filteredOn(Files::notExists)
+        .isEmpty();
   }
 
   @ParameterizedTest

@@ -8,6 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,9 @@ class MainTest {
     assertThat(help.exit()).isZero();
     assertThat(help.out())
         .containsSubsequence("Usage: sqlwright " + command, "Example", "sqlwright ");
+    assertThat(help.out().split("\\s+", -1))
+        .filteredOn(word -> word.startsWith("examples/"))
+        .allMatch(file -> Files.exists(Cli.PROJECT.resolve(file)));
     assertThat(Cli.in(folder).run("--help").out()).contains("  " + command + " ");
   }
 

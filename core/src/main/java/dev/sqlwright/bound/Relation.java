@@ -307,7 +307,11 @@ public sealed interface Relation {
    * @param sets for ROLLUP, CUBE and GROUPING SETS, the key columns of each set; otherwise empty
    */
   record Aggregate(
-      Relation input, List<Computed> keys, List<List<Column>> sets, List<Call> calls, Span span)
+      Relation input,
+      List<Computed> keys,
+      List<List<Column>> sets,
+      List<Aggregate.Call> calls,
+      Span span)
       implements Unary {
     /**
      * One written call; two equal calls are two of these. GROUPING is one too.
@@ -326,7 +330,7 @@ public sealed interface Relation {
 
     @Override
     public List<Column> columns() {
-      return concat(columnsOf(keys, Computed::column), columnsOf(calls, Call::column));
+      return concat(columnsOf(keys, Computed::column), columnsOf(calls, Aggregate.Call::column));
     }
 
     @Override
@@ -336,7 +340,7 @@ public sealed interface Relation {
   }
 
   /** Adds the window functions of one SELECT to its input's columns. */
-  record Window(Relation input, List<Call> calls, Span span) implements Unary {
+  record Window(Relation input, List<Window.Call> calls, Span span) implements Unary {
     /**
      * One written call, with any named window resolved.
      *
@@ -354,7 +358,7 @@ public sealed interface Relation {
 
     @Override
     public List<Column> columns() {
-      return concat(input.columns(), columnsOf(calls, Call::column));
+      return concat(input.columns(), columnsOf(calls, Window.Call::column));
     }
 
     @Override

@@ -16,6 +16,7 @@ import dev.sqlwright.cli.io.Failure;
 import dev.sqlwright.cli.io.Printer;
 import dev.sqlwright.cli.io.Style;
 import dev.sqlwright.cli.io.TextFiles;
+import dev.sqlwright.cli.template.DbtManifest;
 import dev.sqlwright.dialect.Dialect;
 import dev.sqlwright.warehouse.jdbc.Cluster;
 import dev.sqlwright.warehouse.jdbc.WarehouseException;
@@ -44,6 +45,8 @@ public final class Invocation implements AutoCloseable {
   private final Deque<AutoCloseable> resources = new ArrayDeque<>();
   private @Nullable Configuration configuration;
   private @Nullable MergedCatalog catalog;
+  private @Nullable DbtManifest manifest;
+  private boolean manifestSought;
   private @Nullable List<Input> inputs;
   private @Nullable Cluster cluster;
   private volatile @Nullable Progress progress;
@@ -246,10 +249,20 @@ public final class Invocation implements AutoCloseable {
     return cluster;
   }
 
-  /** Uses a configuration and a catalog that are loaded already. */
+  @Nullable DbtManifest manifest() {
+    if (!manifestSought) {
+      manifest = TemplateOptions.manifest(this);
+      manifestSought = true;
+    }
+    return manifest;
+  }
+
+  /** Uses the configuration, catalog and manifest of another run, which loads them only once. */
   public void share(Invocation loaded) {
     configuration = loaded.configuration();
     catalog = loaded.catalog();
+    manifest = loaded.manifest();
+    manifestSought = true;
   }
 
   /** The Java API, set up by the shared options and the configuration. */

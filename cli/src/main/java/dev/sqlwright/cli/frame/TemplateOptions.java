@@ -30,11 +30,11 @@ public final class TemplateOptions {
     Variables variables =
         new Variables(call.configuration().variables(), call.arguments().values(VAR));
     Catalog whenAsked = name -> call.catalog().find(name);
-    return new Templates(call.environment(), call.dialect(), variables, whenAsked, manifest(call));
+    return new Templates(call.environment(), call.dialect(), variables, whenAsked, call.manifest());
   }
 
   /** The one named by {@code --manifest}, or else one among the catalog files. */
-  private static @Nullable DbtManifest manifest(Invocation call) {
+  static @Nullable DbtManifest manifest(Invocation call) {
     String named = call.arguments().value(MANIFEST);
     if (named != null) {
       return new DbtManifest(named, TextFiles.readUtf8(call.environment().resolve(named), named));

@@ -32,6 +32,10 @@ final class Tool {
 
   private static final List<String> SHARED_OPTIONS = List.of("--dialect", "--var");
 
+  /** Not --url: history would take it for a cluster to read queries from. */
+  private static final List<String> INHERITED_OPTIONS =
+      List.of("--dialect", "--var", "--exclude", "--encoding");
+
   /** Labels of options whose value is a number. */
   private static final List<String> NUMERIC_LABELS = List.of("N", "MB", "DOLLARS", "SHARE");
 
@@ -128,7 +132,7 @@ final class Tool {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     Path folder = server.environment().directory();
-    byte[] sql = String.valueOf(given.get(SQL)).getBytes(server.charset());
+    byte[] sql = String.valueOf(given.get(SQL)).getBytes(UTF_8);
     Environment environment =
         new Environment(
             folder,
@@ -159,7 +163,10 @@ final class Tool {
   /** The server's own options, then those of the call. */
   private Arguments arguments(Map<String, Object> given, Environment environment) {
     Map<String, List<String>> values = new HashMap<>(server.arguments().byName());
-    values.remove("--json");
+    values.keySet().retainAll(INHERITED_OPTIONS);
+    if (given.get(SQL) != null) {
+      values.put("--encoding", List.of(UTF_8.name()));
+    }
     values.put("--format", List.of("json"));
     for (Map.Entry<String, Object> argument : given.entrySet()) {
       if (!properties.containsKey(argument.getKey())) {

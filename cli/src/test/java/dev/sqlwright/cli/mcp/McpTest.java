@@ -26,7 +26,12 @@ class McpTest {
   private static final String QUERY =
       "SELECT c.region, SUM(o.amount) AS 金额 FROM orders o JOIN customers c ON c.id = o.customer WHERE o.day = '2024-01-01' GROUP BY 1";
 
+  private static final String LOG =
+      Json.compact(
+          Map.of("query", 1, "user", "bi", "starttime", "2024-03-01 09:00:00", "sql", QUERY));
+
   @TempDir Path parent;
+  private String[] server = {"mcp"};
   private Path folder;
   private Cli cli;
 
@@ -63,7 +68,7 @@ class McpTest {
 
   /** The answers of one session, after that to its opening. */
   private List<JsonNode> serve(String... requests) throws JsonProcessingException {
-    Cli.Run run = cli.stdin(OPENING + String.join("\n", requests) + "\n").run("mcp");
+    Cli.Run run = cli.stdin(OPENING + String.join("\n", requests) + "\n").run(server);
     assertThat(run.exit()).as(run.err()).isZero();
     List<JsonNode> answers = new ArrayList<>();
     for (String line : run.out().lines().skip(1).toList()) {
@@ -93,6 +98,7 @@ class McpTest {
             "explain",
             "lineage",
             "impact",
+            "history",
             "lint",
             "partitions",
             "cost");
@@ -111,15 +117,14 @@ class McpTest {
   void eachToolReturnsWhatItsCommandPrints() throws IOException {
     for (Tools.Entry tool : Tools.ALL) {
       boolean impact = tool.name().equals("impact");
+      String sql = tool.name().equals("history") ? LOG : QUERY;
       JsonNode answer =
           serve(
                   call(
                       tool.name(),
-                      impact
-                          ? Map.of("sql", QUERY, "target", "orders.amount")
-                          : Map.of("sql", QUERY)))
+                      impact ? Map.of("sql", sql, "target", "orders.amount") : Map.of("sql", sql)))
               .get(0);
-      cli.stdin(QUERY);
+      cli.stdin(sql);
       Cli.Run command =
           impact
               ? cli.run("impact", "orders.amount", "-", "--json")
@@ -198,6 +203,15 @@ class McpTest {
           .contains("outside the folder")
           .doesNotContain("hidden");
     }
+  }
+
+  @Test
+  void theServersOwnFilesMayLieAnywhereAndInAnyEncoding() throws IOException {
+    Cli.in(parent).file("more.sql", "CREATE TABLE notes (body TEXT)");
+    server = new String[] {"mcp", "--catalog", "../more.sql", "--encoding", "windows-1252"};
+    JsonNode answer = serve(call("lineage", Map.of("sql", "SELECT *, 1 AS 金额 FROM notes"))).get(0);
+    assertThat(answer.at("/result/structuredContent/statements/0/columns").findValuesAsText("name"))
+        .containsExactly("body", "金额");
   }
 
   @Test
