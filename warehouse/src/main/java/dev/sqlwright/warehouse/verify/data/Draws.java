@@ -88,8 +88,11 @@ final class Draws {
       value = whole.add(BigDecimal.valueOf(25L * random.nextInt(4), 2));
     } else if (value instanceof LocalDateTime day && chance(0.5)) {
       value = day.plusSeconds(random.nextInt(Values.SECONDS_PER_DAY));
-    } else if (rough && type.isText() && chance(0.1)) {
-      value = oneOf(List.of("", "x", "A"));
+    } else if (rough && type.isText() && chance(0.15)) {
+      // A text that fills its column shows a cast that cuts it.
+      value =
+          oneOf(
+              List.of("", "x", "A", "w".repeat(type.size() > 0 ? Math.min(type.size(), 300) : 40)));
     }
     Object fitted = Values.fit(value, type);
     if (fitted == null) {

@@ -199,7 +199,12 @@ final class Survey {
       first.forEach(field -> field.noteUse(TEXT));
     }
     switch (function) {
-      case "like", "ilike", "similar to" -> {
+      case "similar to", "~", "~*", "regexp_count", "regexp_instr", "regexp_substr" -> {
+        if (constant(last) instanceof String pattern) {
+          first.forEach(field -> field.noteLiteral(Values.matching(plainest(pattern), "")));
+        }
+      }
+      case "like", "ilike" -> {
         if (constant(arguments.get(1)) instanceof String pattern) {
           for (String filler : List.of("", "a", "Zz")) {
             first.forEach(field -> field.noteLiteral(Values.matching(pattern, filler)));
@@ -229,6 +234,15 @@ final class Survey {
       }
       default -> {}
     }
+  }
+
+  /** A text that a simple regular expression matches: the first of each choice, once. */
+  private static String plainest(String regex) {
+    return regex
+        .replaceAll("\\|[^)]*|\\{[\\d,]*}", "")
+        .replaceAll("\\[(.)[^]]*]", "$1")
+        .replace("\\d", "1")
+        .replaceAll("[\\^$+*?()\\\\]", "");
   }
 
   private void noteComparison(Expr left, Expr right, boolean equal) {

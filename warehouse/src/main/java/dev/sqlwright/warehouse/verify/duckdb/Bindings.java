@@ -5,6 +5,7 @@ import dev.sqlwright.bound.Definition;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.SelectList;
 import dev.sqlwright.bound.TableReference;
 import dev.sqlwright.bound.Trees;
 import dev.sqlwright.catalog.SqlType;
@@ -18,7 +19,9 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * What the binder found out about each piece of a statement's text. Places are compared by their
@@ -43,6 +46,9 @@ final class Bindings {
   final Map<Place, SqlType> types = new HashMap<>();
   final Map<Place, List<Column>> items = new HashMap<>();
 
+  /** By text and name, the types of select items under the offsets at which they end. */
+  private final Map<List<String>, TreeMap<Integer, SqlType>> outputs = new HashMap<>();
+
   /** The expanded views under the names that they get as CTEs, each after those it reads. */
   final Map<String, Definition> views = new LinkedHashMap<>();
 
@@ -66,12 +72,31 @@ final class Bindings {
       } else if (relation instanceof Relation.Use use && viewNames.containsKey(use.definition())) {
         add(use.reference(), new Table(viewNames.get(use.definition()), true));
       } else if (relation instanceof Relation.Project project) {
-        project.list().items().forEach(item -> items.put(Place.of(item.span()), item.columns()));
+        project.list().items().forEach(this::add);
       }
       for (Expr expression : Trees.expressions(relation)) {
         Exprs.walk(expression, expr -> types.put(Place.of(expr.span()), expr.type()));
       }
     }
+  }
+
+  private void add(SelectList.Item item) {
+    Place place = Place.of(item.span());
+    items.put(place, item.columns());
+    for (Column column : item.columns()) {
+      outputs
+          .computeIfAbsent(
+              List.of(place.text(), column.name().toLowerCase(Locale.ROOT)), key -> new TreeMap<>())
+          .put(place.end(), column.type());
+    }
+  }
+
+  /** The binder puts a lateral alias's expression in its place, so the alias itself has no type. */
+  SqlType typeOfAlias(String name, Place place) {
+    TreeMap<Integer, SqlType> named =
+        outputs.get(List.of(place.text(), name.toLowerCase(Locale.ROOT)));
+    Map.Entry<Integer, SqlType> nearest = named == null ? null : named.floorEntry(place.start());
+    return nearest == null ? SqlType.UNKNOWN : nearest.getValue();
   }
 
   private void add(TableReference reference, Table table) {

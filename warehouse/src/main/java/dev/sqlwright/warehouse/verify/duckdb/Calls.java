@@ -8,6 +8,7 @@ import dev.sqlwright.syntax.tree.Expression.Call;
 import dev.sqlwright.warehouse.verify.data.Values;
 import dev.sqlwright.warehouse.verify.script.DateUnit;
 import dev.sqlwright.warehouse.verify.script.Engine;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -113,7 +114,7 @@ final class Calls {
   }
 
   private String moment(Call call, int index) {
-    return "CAST(" + argument(call, index) + " AS TIMESTAMP)";
+    return "CAST(" + date(call.arguments().get(index)) + " AS TIMESTAMP)";
   }
 
   private static @Nullable String string(Expression expression) {
@@ -192,13 +193,19 @@ final class Calls {
     return switch (call.name()) {
       case "(+)" -> throw sql.unsupported(call, "a (+) join");
       case "=", "<>", "<", "<=", ">", ">=" ->
-          "("
-              + compared(operands.get(0))
-              + " "
-              + call.name()
-              + " "
-              + compared(operands.get(1))
-              + ")";
+          "(" + String.join(" " + call.name() + " ", compared(operands)) + ")";
+      case "between", "not between" -> {
+        List<String> sides = compared(operands);
+        yield "("
+            + sides.get(0)
+            + " "
+            + call.name()
+            + " "
+            + sides.get(1)
+            + " AND "
+            + sides.get(2)
+            + ")";
+      }
       case "like", "not like", "ilike", "not ilike" -> like(call);
       case "similar to", "not similar to" -> similar(call);
       case "+", "-" -> operands.size() == 2 ? shift(call) : null;
@@ -206,14 +213,33 @@ final class Calls {
     };
   }
 
-  /** Redshift ignores trailing blanks when it compares. Generated values have none. */
-  String compared(Expression operand) {
-    String text = engine == Engine.REDSHIFT ? string(operand) : null;
-    if (text != null) {
-      return Values.literal(text.replaceFirst(" +$", ""));
+  /** The operands of a comparison, with strings spelled so that DuckDB compares them alike. */
+  List<String> compared(List<Expression> operands) {
+    boolean dated =
+        operands.stream().limit(2).anyMatch(side -> sql.typeOf(side).isDateOrTimestamp());
+    List<String> rendered = new ArrayList<>();
+    for (Expression operand : operands) {
+      String text = string(operand);
+      boolean bare =
+          operand instanceof Expression.Literal || operand instanceof Expression.ColumnRef;
+      if (text != null && dated) {
+        rendered.add(date(operand));
+      } else if (text != null && engine == Engine.REDSHIFT) {
+        // Redshift ignores trailing blanks when it compares. Generated values have none.
+        rendered.add(Values.literal(text.replaceFirst(" +$", "")));
+      } else {
+        rendered.add(bare ? sql.render(operand) : "(" + sql.render(operand) + ")");
+      }
     }
-    boolean bare = operand instanceof Expression.Literal || operand instanceof Expression.ColumnRef;
-    return bare ? sql.render(operand) : "(" + sql.render(operand) + ")";
+    return rendered;
+  }
+
+  /** An expression that is read as a date. DuckDB does not know the spelling 20240131. */
+  String date(Expression expression) {
+    String text = string(expression);
+    return text == null
+        ? "(" + sql.render(expression) + ")"
+        : Values.literal(text.replaceFirst("^(\\d{4})(\\d\\d)(\\d\\d)\\b", "$1-$2-$3"));
   }
 
   /** A pattern sees the blanks that pad a CHAR. */
@@ -255,6 +281,11 @@ final class Calls {
     String text = string(right);
     if (text != null && text.matches("\\s*-?\\d+\\s*[a-zA-Z].*")) {
       return "(" + argument(call, 0) + " " + call.name() + " " + intervalOf(text) + ")";
+    }
+    if (call.name().equals("+")
+        && call.arguments().stream()
+            .allMatch(side -> string(side) != null || sql.typeOf(side).isText())) {
+      return "(" + argument(call, 0) + " || " + argument(call, 1) + ")";
     }
     boolean dated = sql.typeOf(call.arguments().get(0)).isDateOrTimestamp();
     if (dated && sql.typeOf(right).isInteger()) {

@@ -24,29 +24,43 @@ record Columns(List<String> names, Set<Integer> approximate, @Nullable String di
     }
     Set<Integer> approximate = new HashSet<>();
     for (int i = 0; difference == null && i < one.types().size(); i++) {
-      String type = one.types().get(i);
-      String otherType = other.types().get(i);
+      String type = Types.family(one.types().get(i));
+      String otherType = Types.family(other.types().get(i));
+      SqlType declared = typeOf(original, i);
+      SqlType otherDeclared = typeOf(rewrite, i);
+      String is = "(" + one.names().get(i) + ") is ";
       if (type.equals(otherType)) {
-        continue;
-      }
-      // DuckDB divides decimals in floating point, so there only declared types can tell.
-      boolean fractions = Set.of("decimal", "double").containsAll(List.of(type, otherType));
-      SqlType.Kind kind = kindOf(original, i);
-      SqlType.Kind otherKind = kindOf(rewrite, i);
-      boolean unknown = kind == SqlType.Kind.UNKNOWN || otherKind == SqlType.Kind.UNKNOWN;
-      if (fractions && (unknown || kind == otherKind)) {
+        // DuckDB's rules for scale are not the warehouse's, so our own reading must agree.
+        if (!one.types().get(i).equals(other.types().get(i))
+            && differInScale(declared, otherDeclared)) {
+          difference = Signatures.columnDifference(i, is + declared.name(), otherDeclared.name());
+        }
+      } else if (Set.of("decimal", "double").containsAll(List.of(type, otherType))
+          && mayBeAlike(declared, otherDeclared)) {
+        // DuckDB divides decimals in floating point.
         approximate.add(i);
       } else {
-        difference =
-            Signatures.columnDifference(i, "(" + one.names().get(i) + ") is " + type, otherType);
+        difference = Signatures.columnDifference(i, is + type, otherType);
       }
     }
     return new Columns(one.names(), approximate, difference);
   }
 
-  private static SqlType.Kind kindOf(Program program, int column) {
-    return program.knowsColumns()
-        ? program.query().columns().get(column).type().kind()
-        : SqlType.Kind.UNKNOWN;
+  private static boolean differInScale(SqlType one, SqlType other) {
+    return one.kind() == SqlType.Kind.DECIMAL
+        && other.kind() == SqlType.Kind.DECIMAL
+        && one.size() > 0
+        && other.size() > 0
+        && one.scale() != other.scale();
+  }
+
+  private static boolean mayBeAlike(SqlType one, SqlType other) {
+    return one.kind() == other.kind()
+        || one.kind() == SqlType.Kind.UNKNOWN
+        || other.kind() == SqlType.Kind.UNKNOWN;
+  }
+
+  private static SqlType typeOf(Program program, int column) {
+    return program.knowsColumns() ? program.query().columns().get(column).type() : SqlType.UNKNOWN;
   }
 }

@@ -1,5 +1,6 @@
 package dev.sqlwright.warehouse.verify.duckdb;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.sqlwright.warehouse.verify.data.Field;
 import dev.sqlwright.warehouse.verify.data.Row;
 import dev.sqlwright.warehouse.verify.data.Schema;
@@ -121,28 +122,33 @@ public final class Sandbox implements AutoCloseable {
     }
   }
 
+  /** The rows go as one JSON text, which DuckDB reads many times faster than a VALUES list. */
   private static String contents(Shape shape, List<Row> rows) {
     StringJoiner columns = new StringJoiner(", ", "SELECT ", "");
     for (int i = 0; i < shape.fields().size(); i++) {
       Field field = shape.fields().get(i);
-      String type = Types.ofField(field.type());
       columns.add(
-          "CAST("
-              + (rows.isEmpty() ? "NULL" : "col" + i)
+          "r["
+              + (i + 1)
+              + "]::"
+              + Types.ofField(field.type())
               + " AS "
-              + type
-              + ") AS "
               + Syntax.quote(field.name()));
     }
-    StringJoiner values =
-        new StringJoiner("), (", " FROM (VALUES (", "))").setEmptyValue(" LIMIT 0");
+    StringJoiner json = new StringJoiner(",", "[", "]");
     for (Row row : rows) {
-      values.add(
-          row.values().stream()
-              .map(value -> Values.literal(value == null ? null : Values.text(value)))
-              .collect(Collectors.joining(", ")));
+      json.add(row.values().stream().map(Sandbox::json).collect(Collectors.joining(",", "[", "]")));
     }
-    return columns.toString() + values;
+    return columns
+        + " FROM (SELECT unnest("
+        + Values.literal(json.toString())
+        + "::JSON::VARCHAR[][]) AS r)";
+  }
+
+  private static String json(@Nullable Object value) {
+    return value == null
+        ? "null"
+        : '"' + new String(JsonStringEncoder.getInstance().quoteAsString(Values.text(value))) + '"';
   }
 
   Answer run(Translation program, Translator.Ending ending) throws Failure {
@@ -201,7 +207,7 @@ public final class Sandbox implements AutoCloseable {
     Answer answer = new Answer(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     for (int i = 1; i <= columns.getColumnCount(); i++) {
       answer.names().add(columns.getColumnLabel(i));
-      answer.types().add(Types.family(columns.getColumnTypeName(i)));
+      answer.types().add(columns.getColumnTypeName(i).toLowerCase(Locale.ROOT));
     }
     while (result.next()) {
       if (answer.rows().size() == MOST_ROWS) {

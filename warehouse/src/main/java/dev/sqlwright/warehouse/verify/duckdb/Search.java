@@ -100,7 +100,7 @@ public final class Search {
     // An order that happens to agree is not yet one that the rewrite asks for.
     if (actual != null && original.order().isEmpty() && expected.hasRowsOf(actual)) {
       compared++;
-      withRows += expected.rows().isEmpty() ? 0 : 1;
+      withRows += expected.rows().stream().allMatch(original::isTotalOfNothing) ? 0 : 1;
     } else {
       found = attempt(trial, rows, true, List.of());
     }
@@ -146,7 +146,7 @@ public final class Search {
     }
     long limit =
         limits(original, rewrite).filter(n -> n <= LARGEST_LIMIT).max(Long::compare).orElse(0L);
-    for (int i = 0; found == null && count == 0 && limit > 0 && i < (limit > 20 ? 1 : 6); i++) {
+    for (int i = 0; found == null && limit > 0 && i < (limit > 20 ? 1 : 6); i++) {
       found = attempt(trial, dataSets.large(i, (int) (limit * 3 / 2) + 8), i % 2 == 1, onNothing);
     }
     return found == null

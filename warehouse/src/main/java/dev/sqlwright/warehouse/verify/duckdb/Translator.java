@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,7 +78,12 @@ final class Translator extends Splicer {
   }
 
   SqlType typeOf(Node node) {
-    return bindings.types.getOrDefault(placeOf(node.start(), node.end()), SqlType.UNKNOWN);
+    Bindings.Place at = placeOf(node.start(), node.end());
+    SqlType type = bindings.types.get(at);
+    if (type == null && node instanceof Expression.ColumnRef ref && ref.parts().size() == 1) {
+      return bindings.typeOfAlias(ref.parts().get(0).text(), at);
+    }
+    return type == null ? SqlType.UNKNOWN : type;
   }
 
   Unverifiable unsupported(Node node, String what) {
@@ -193,8 +199,13 @@ final class Translator extends Splicer {
     } else if (expression instanceof Expression.Interval interval) {
       return calls.interval(interval);
     } else if (expression instanceof Expression.InList in) {
-      String items = in.items().stream().map(calls::compared).collect(Collectors.joining(", "));
-      return "((" + render(in.operand()) + (in.negated() ? ") NOT IN (" : ") IN (") + items + "))";
+      List<String> sides =
+          calls.compared(Stream.concat(Stream.of(in.operand()), in.items().stream()).toList());
+      return "("
+          + sides.get(0)
+          + (in.negated() ? " NOT IN (" : " IN (")
+          + String.join(", ", sides.subList(1, sides.size()))
+          + "))";
     }
     return expression instanceof Expression.Call call ? calls.translate(call) : null;
   }
@@ -219,7 +230,7 @@ final class Translator extends Splicer {
     SqlType type = parse(cast.type());
     String sql =
         (cast.safe() ? "TRY_CAST(" : "CAST(")
-            + render(cast.operand())
+            + (type.isDateOrTimestamp() ? calls.date(cast.operand()) : render(cast.operand()))
             + " AS "
             + Types.of(type)
             + ")";

@@ -2,7 +2,6 @@ package dev.sqlwright.warehouse.verify.duckdb;
 
 import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.warehouse.verify.data.Values;
-import java.util.Locale;
 
 /** DuckDB's names for warehouse types, and the reverse. */
 final class Types {
@@ -29,7 +28,7 @@ final class Types {
 
   /** What is left of a result's type once DuckDB's own choices of width are taken away. */
   static String family(String duckDbType) {
-    String name = duckDbType.replaceFirst("\\(.*", "").toLowerCase(Locale.ROOT);
+    String name = duckDbType.replaceFirst("\\(.*", "");
     return name.equals("hugeint") ? "bigint" : name;
   }
 }

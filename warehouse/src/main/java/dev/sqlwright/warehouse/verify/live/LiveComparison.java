@@ -38,13 +38,16 @@ public final class LiveComparison {
   private static final String ORIGINAL = "sqlwright_original";
   private static final String REWRITE = "sqlwright_rewrite";
   private static final int MOST_ROWS_SHOWN = 20;
+  private static final int UNKNOWN_SCALE = -1;
 
   /** A side's result, as stored in its temp table. */
-  private record Run(List<String> names, List<String> types, double seconds) {}
+  private record Run(
+      List<String> names, List<String> types, List<Integer> scales, double seconds) {}
 
   private final Cluster cluster;
   private final Statement sql;
   private final Engine server;
+  private volatile boolean cancelled;
 
   private LiveComparison(Cluster cluster, Statement sql) throws SQLException {
     this.cluster = cluster;
@@ -64,17 +67,32 @@ public final class LiveComparison {
         Statement sql = connection.createStatement()) {
       LiveComparison comparison = new LiveComparison(cluster, sql);
       connection.setAutoCommit(false);
+      // A server goes on with a query after its client is gone.
+      Thread onInterrupt = new Thread(comparison::cancel);
+      Runtime.getRuntime().addShutdownHook(onInterrupt);
       try {
         if (comparison.server == Engine.POSTGRES) {
           sql.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
         }
         return comparison.compare(original, rewrite);
       } finally {
+        if (!comparison.cancelled) {
+          Runtime.getRuntime().removeShutdownHook(onInterrupt);
+        }
         connection.rollback();
       }
     } catch (SQLException e) {
       throw new WarehouseException(
           "the comparison failed on " + cluster + ": " + cluster.describe(e));
+    }
+  }
+
+  private void cancel() {
+    cancelled = true;
+    try {
+      sql.cancel();
+    } catch (SQLException e) {
+      // The process is ending, and has nobody left to tell.
     }
   }
 
@@ -113,11 +131,13 @@ public final class LiveComparison {
     String query = LiveSql.query(program.result(), program, server);
     List<String> names = new ArrayList<>();
     List<String> types = new ArrayList<>();
+    List<Integer> scales = new ArrayList<>();
     try (ResultSet none = sql.executeQuery("SELECT * FROM (" + query + "\n) AS result LIMIT 0")) {
       ResultSetMetaData columns = none.getMetaData();
       for (int i = 1; i <= columns.getColumnCount(); i++) {
         names.add(columns.getColumnLabel(i));
         types.add(columns.getColumnTypeName(i));
+        scales.add(columns.getPrecision(i) > 0 ? columns.getScale(i) : UNKNOWN_SCALE);
       }
     }
     start = System.nanoTime();
@@ -136,7 +156,7 @@ public final class LiveComparison {
     if (program.setup().stream().anyMatch(step -> step.scratch().isEmpty())) {
       sql.execute("RESET search_path");
     }
-    return new Run(names, types, seconds);
+    return new Run(names, types, scales, seconds);
   }
 
   private static List<String> columns(int count) {
@@ -159,6 +179,14 @@ public final class LiveComparison {
                 i,
                 "(" + first.names().get(i) + ") is " + first.types().get(i),
                 second.types().get(i));
+      } else if (first.types().get(i).equals("numeric")
+          && Math.min(first.scales().get(i), second.scales().get(i)) != UNKNOWN_SCALE
+          && !first.scales().get(i).equals(second.scales().get(i))) {
+        mismatch =
+            Signatures.columnDifference(
+                i,
+                "(" + first.names().get(i) + ") has " + first.scales().get(i) + " decimal places",
+                "" + second.scales().get(i));
       }
     }
     if (mismatch != null) {
@@ -172,9 +200,9 @@ public final class LiveComparison {
           .withRows(List.of(), lost, gained, false);
     }
     long count = number("SELECT COUNT(*) FROM " + ORIGINAL);
-    if (count == 0) {
+    if (count == 0 || (count == 1 && original.isTotalOfNothing(onlyRow()))) {
       return Verification.of(
-          Outcome.INCONCLUSIVE, "Neither returns a row, so their agreement shows nothing.");
+          Outcome.INCONCLUSIVE, "Neither finds any rows, so their agreement shows nothing.");
     }
     Verification misordered =
         count == 1 ? null : checkOrder(Ordering.of(original), Ordering.of(rewrite));
@@ -344,6 +372,17 @@ public final class LiveComparison {
         : Verification.of(
             Outcome.DIFFERENT,
             "The rewrite does not keep the order that the original's ORDER BY asks for.");
+  }
+
+  private List<@Nullable String> onlyRow() throws SQLException {
+    List<@Nullable String> row = new ArrayList<>();
+    try (ResultSet result = sql.executeQuery("SELECT * FROM " + ORIGINAL)) {
+      result.next();
+      for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+        row.add(result.getString(i));
+      }
+    }
+    return row;
   }
 
   private long number(String query) throws SQLException {

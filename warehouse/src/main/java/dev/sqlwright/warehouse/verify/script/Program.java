@@ -12,6 +12,7 @@ import dev.sqlwright.bound.Trees;
 import dev.sqlwright.bound.Write;
 import dev.sqlwright.catalog.Catalog;
 import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.facts.UniqueKeys;
 import dev.sqlwright.syntax.Parser;
 import dev.sqlwright.syntax.tree.Name;
 import dev.sqlwright.syntax.tree.Statement;
@@ -276,6 +277,13 @@ public final class Program {
     return (limit == null ? query().root() : limit.input()) instanceof Relation.Sort sort
         ? sort.keys()
         : List.of();
+  }
+
+  /** Whether a row of the result is the 0 and NULL that aggregates give when they find no rows. */
+  public boolean isTotalOfNothing(List<? extends @Nullable Object> row) {
+    return reads() > 0
+        && row.stream().allMatch(value -> value == null || value.toString().matches("0(\\.0*)?"))
+        && new UniqueKeys().atMostOneRow(query().root());
   }
 
   /** Whether the catalog lets us list the result's columns. */

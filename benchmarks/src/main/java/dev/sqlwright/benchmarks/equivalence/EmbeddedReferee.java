@@ -1,0 +1,44 @@
+package dev.sqlwright.benchmarks.equivalence;
+
+import dev.sqlwright.api.Input;
+import dev.sqlwright.warehouse.verify.Verification;
+import dev.sqlwright.warehouse.verify.Verifier;
+import dev.sqlwright.warehouse.verify.VerifyOptions;
+import org.jspecify.annotations.Nullable;
+
+/** Asks verify, on the world's rows. */
+final class EmbeddedReferee implements Referee {
+  private final Verifier verifier;
+
+  EmbeddedReferee(World world) {
+    Input inserts = Input.of(world.tables.inserts.toString());
+    verifier = new Verifier(world.sqlwright, VerifyOptions.on(new VerifyOptions.Given(inserts)));
+  }
+
+  @Override
+  public Ruling compare(String query, @Nullable String script) {
+    Verification result = verifier.verify(query, script == null ? query : script);
+    String reason = result.reason();
+    Verdict verdict =
+        switch (result.outcome()) {
+          case SAME -> Verdict.SAME_ROWS;
+          case DIFFERENT -> Verdict.WRONG;
+          case INCONCLUSIVE -> {
+            if (reason.contains("finds no rows")) {
+              yield Verdict.BOTH_EMPTY;
+            } else if (reason.contains("cannot run the rewrite")) {
+              yield Verdict.WRONG;
+            }
+            boolean fails =
+                reason.contains("cannot run the original") || !result.errors().isEmpty();
+            yield fails ? Verdict.ORIGINAL_DOES_NOT_RUN : Verdict.INCONCLUSIVE;
+          }
+        };
+    return new Ruling(verdict, reason);
+  }
+
+  @Override
+  public void close() {
+    verifier.close();
+  }
+}

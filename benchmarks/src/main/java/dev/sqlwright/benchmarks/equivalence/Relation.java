@@ -1,0 +1,21 @@
+package dev.sqlwright.benchmarks.equivalence;
+
+import java.util.List;
+
+/** A query, or the name of a table, view or CTE, with its columns. */
+record Relation(String sql, List<Output> outputs) {
+  record Output(String name, Family family) {}
+
+  /** The name without its schema. */
+  String lastName() {
+    return sql.substring(sql.indexOf('.') + 1);
+  }
+
+  List<Family> families() {
+    return outputs.stream().map(Output::family).toList();
+  }
+
+  Relation withSql(String changed) {
+    return new Relation(changed, outputs);
+  }
+}
