@@ -194,10 +194,8 @@ final class Steps {
     write.conditions().forEach(condition -> gather(condition, draft));
     write.columns().forEach(column -> column.values().forEach(value -> gather(value, draft)));
     WriteStep described = new WriteStep(describer, write, statement.query());
-    if (described.isMerge()
-        || described
-            .isUpsert()) { // The outer join is only how these are modelled; their author wrote
-                           // none.
+    if (described.isMerge() || described.isUpsert()) {
+      // The outer join is only how these are modelled; their author wrote none.
       draft.links.replaceAll((id, link) -> new Step.Link(id, null));
     }
     List<Sentence> sentences = described.sentences();
