@@ -1,0 +1,79 @@
+package dev.sqlwright.cli.verify;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sqlwright.cli.Cli;
+import dev.sqlwright.testkit.ScratchPostgres;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
+import org.junit.jupiter.api.io.TempDir;
+
+class VerifyCommandTest {
+  private static final String QUERY = "SELECT a FROM t WHERE a > 5";
+
+  @TempDir Path folder;
+
+  @Test
+  void differentRowsFailTheGateAndAreShown() {
+    Cli.Run run = Cli.in(folder).run("verify", QUERY, "SELECT a FROM t WHERE a >= 5", "--json");
+    assertThat(run.exit()).isEqualTo(1);
+    JsonNode result = run.json();
+    assertThat(result.get("outcome").asText()).isEqualTo("different");
+    assertThat(result.at("/data/0/rows")).hasToString("[[\"5\"]]");
+    assertThat(result.at("/onlyInRewrite/rows")).hasToString("[[\"5\"]]");
+  }
+
+  @Test
+  void inconclusiveFailsOnlyTheStrictGate() {
+    String query = "SELECT a FROM t LIMIT 3";
+    assertThat(Cli.in(folder).run("verify", query).exit()).isZero();
+    assertThat(Cli.in(folder).run("verify", query, "--strict").exit()).isEqualTo(1);
+  }
+
+  @Test
+  void aMissingRewriteIsNotTakenForARequestToDecompose() {
+    Cli.Run run = Cli.in(folder).file("a.sql", QUERY).run("verify", "a.sql", "missing.sql");
+    assertThat(run.exit()).isEqualTo(2);
+    assertThat(run.out()).isEmpty();
+    assertThat(run.err()).contains("missing.sql");
+  }
+
+  @Test
+  void aFileCanBeComparedWithItself() {
+    Cli.Run run =
+        Cli.in(folder).file("a.sql", QUERY).run("verify", "a.sql", "a.sql", "--data-sets", "4");
+    assertThat(run.out()).startsWith("same").doesNotContain("stages");
+  }
+
+  @Test
+  void aValueThatDoesNotFitNamesItsLine() {
+    Cli.Run run =
+        Cli.in(folder)
+            .file("t.sql", "CREATE TABLE t (a INT);\nINSERT INTO t VALUES (7),\n('x');")
+            .run("verify", QUERY, "--catalog", "t.sql", "--data", "t.sql");
+    assertThat(run.exit()).isEqualTo(2);
+    assertThat(run.err()).startsWith("t.sql:3:2: error: this value does not fit a");
+  }
+
+  @Test
+  @EnabledIf(ScratchPostgres.EXPECTED)
+  void theUrlGivesBothTheCatalogAndTheData() throws SQLException {
+    ScratchPostgres server = ScratchPostgres.shared();
+    String database = server.newDatabase();
+    server.execute(
+        database, "CREATE TABLE t AS SELECT generate_series(1, 9) AS a, 0 AS b; ANALYZE t");
+    String url = server.url(database);
+    Cli.Run run =
+        Cli.in(folder)
+            .run("verify", QUERY, "--dialect", "postgres", "--min-rows", "1", "--url", url);
+    assertThat(run.out())
+        .as(run.err())
+        .startsWith("same")
+        .contains("all 4 rows", "The original took")
+        .doesNotContain("no stages");
+    assertThat(run.out() + run.err()).doesNotContain(url.substring(url.lastIndexOf('=') + 1));
+  }
+}
