@@ -21,11 +21,11 @@ DECLARE
   started timestamp := timestamp '2024-03-05 10:00:00.25' + id * interval '1 minute';
   escaped text := replace(replace(replace(statement, '\', '\\'), E'\n', '\n'), E'\r', '\r');
 BEGIN
-  INSERT INTO sys_query_history VALUES (uid, id, id, uid, 'dev',
+  INSERT INTO sys_query_history VALUES (uid, id, id, uid, current_database(),
     CASE kind WHEN 'failed' THEN 'failed' ELSE 'success' END, started, left(escaped, 4000));
   INSERT INTO sys_query_text SELECT uid, id, * FROM pieces(escaped, 4000);
   IF kind IN ('query', 'failed', 'ctas') THEN
-    INSERT INTO stl_query VALUES (uid, id, id, uid, 'dev', left(escaped, 4000), started, (kind = 'failed')::int);
+    INSERT INTO stl_query VALUES (uid, id, id, uid, current_database(), left(escaped, 4000), started, (kind = 'failed')::int);
     INSERT INTO stl_querytext SELECT uid, id, uid, id, * FROM pieces(escaped, 200);
   END IF;
   INSERT INTO stl_ddltext SELECT uid, id, uid, started, * FROM pieces(escaped, 200) WHERE kind IN ('ddl', 'ctas');

@@ -45,6 +45,9 @@ final class QueryTracer {
   /** Enough for the queries that dashboards repeat; one-off queries would only fill the pool. */
   private static final int SHARED_TRACES = 20_000;
 
+  /** Logs hold other people's mistyped passwords and keys. */
+  private static final Pattern QUOTED_STRING = Pattern.compile("`'[^`]*`");
+
   private final Dialect dialect;
   private final @Nullable ColumnUses columnUses;
   private final @Nullable ColumnFlows columnFlows;
@@ -70,6 +73,18 @@ final class QueryTracer {
 
   /** The query's text is {@linkplain LoggedText#restore restored} already. */
   Traced trace(LoggedQuery query, String log) {
+    try {
+      return follow(query, log);
+    } catch (RuntimeException bug) {
+      // One query in a million must not cost the report on the others.
+      Problem problem = Problem.at(log, query.line(), describe(query) + ": internal error: " + bug);
+      return new Traced(
+          new Trace(List.of(), List.of(), mentions(query.sql()), ""),
+          new Event.Flaw(false, List.of(problem)));
+    }
+  }
+
+  private Traced follow(LoggedQuery query, String log) {
     Parsed parsed = parse(query);
     Source source = parsed.script().source();
     List<BoundStatement> statements = executed(parsed);
@@ -210,12 +225,7 @@ final class QueryTracer {
     if (!parsed.truncated() && parsed.script().errors().isEmpty()) {
       return null;
     }
-    String which =
-        query.id().isEmpty()
-            ? "the query"
-                + (query.user().isEmpty() ? "" : " of " + query.user())
-                + (query.start() == null ? "" : " at " + query.start())
-            : "query " + query.id();
+    String which = describe(query);
     if (parsed.truncated()) {
       return new Event.Flaw(
           true,
@@ -230,8 +240,22 @@ final class QueryTracer {
           Problem.at(
               log,
               query.line(),
-              which + ", line " + at.line() + ", column " + at.column() + ": " + error.message()));
+              which
+                  + ", line "
+                  + at.line()
+                  + ", column "
+                  + at.column()
+                  + ": "
+                  + QUOTED_STRING.matcher(error.message()).replaceAll("a string")));
     }
     return new Event.Flaw(false, List.copyOf(problems));
+  }
+
+  private static String describe(LoggedQuery query) {
+    return query.id().isEmpty()
+        ? "the query"
+            + (query.user().isEmpty() ? "" : " of " + query.user())
+            + (query.start() == null ? "" : " at " + query.start())
+        : "query " + query.id();
   }
 }

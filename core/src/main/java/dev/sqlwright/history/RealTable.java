@@ -9,7 +9,11 @@ import org.jspecify.annotations.Nullable;
 /** A permanent table or view, whichever way queries spell its name. */
 final class RealTable {
   private static final Pattern SYSTEM_NAME =
-      Pattern.compile("(pg|stl|stv|svl|svv|svcs|sys|stcs)_.*");
+      Pattern.compile(
+          "(pg|stl|stv|svl|svv|svcs|stcs)_.*"
+              // Applications have sys_ tables of their own.
+              + "|sys_(analyze|applied|auto|automatic|child|connection|copy|cross_region|datashare|external|integration|load"
+              + "|mv|procedure|query|restore|schema_quota|serverless|session|spatial|stream|transaction|udf|unload|vacuum)_.*|sys_userlog");
 
   /** As full as it is known. */
   final TableName name;

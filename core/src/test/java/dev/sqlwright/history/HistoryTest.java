@@ -210,9 +210,10 @@ class HistoryTest {
 
   @Test
   void systemTablesAreHiddenUnlessAskedFor() {
-    run("SELECT 1 FROM stl_query, pg_catalog.pg_class, information_schema.tables, app.sys_users");
-    assertThat(edges()).containsExactly("app.sys_users > - 1");
-    assertThat(mine(HistoryOptions.DEFAULT.withSystemTables()).edges()).hasSize(4);
+    run(
+        "SELECT 1 FROM stl_query, pg_catalog.pg_class, information_schema.tables, sys_query_text, sys_users");
+    assertThat(edges()).containsExactly("sys_users > - 1");
+    assertThat(mine(HistoryOptions.DEFAULT.withSystemTables()).edges()).hasSize(5);
   }
 
   @ParameterizedTest
@@ -255,6 +256,16 @@ class HistoryTest {
         .extracting(error -> error.message().substring(0, 8))
         .containsExactly("query 1,", "query 2,");
     assertThat(result.warnings()).anyMatch(warning -> warning.startsWith("MORE THAN HALF"));
+  }
+
+  @Test
+  void anErrorNeverQuotesAString() {
+    run("COPY s.a FROM 's3://b' 'aws_secret_access_key=hunter2'");
+    assertThat(mine(HistoryOptions.DEFAULT).errors())
+        .singleElement()
+        .asString()
+        .contains("found a string")
+        .doesNotContain("aws_secret");
   }
 
   @Test

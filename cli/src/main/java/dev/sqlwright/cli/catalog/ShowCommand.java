@@ -32,8 +32,8 @@ public final class ShowCommand implements Command {
   public Usage usage() {
     return Usage.of(
             "Show what a catalog holds. Name tables to see their columns and definitions.",
-            "sqlwright catalog show --catalog examples/catalog/schema.sql --catalog examples/catalog/tables.csv",
-            "sqlwright catalog show --catalog examples/catalog/schema.sql sales.orders")
+            "sqlwright catalog show --catalog examples/orders/schema.sql --catalog examples/orders/tables.csv",
+            "sqlwright catalog show --catalog examples/orders/schema.sql fact_orders")
         .withOperands("[TABLE...]");
   }
 

@@ -21,7 +21,7 @@ public final class SqlCommand implements Command {
   @Override
   public Usage usage() {
     return Usage.of(
-            "Print the queries that export a catalog, for an administrator to run. ",
+            "Print the queries that export a catalog, for an administrator to run.",
             "sqlwright catalog sql")
         .withOperands("");
   }

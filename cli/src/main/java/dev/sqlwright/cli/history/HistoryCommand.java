@@ -7,6 +7,7 @@ import dev.sqlwright.api.history.HistoryOptions;
 import dev.sqlwright.api.history.HistoryResult;
 import dev.sqlwright.api.history.QueryLog;
 import dev.sqlwright.cli.frame.Arguments;
+import dev.sqlwright.cli.frame.Catalogs;
 import dev.sqlwright.cli.frame.Clusters;
 import dev.sqlwright.cli.frame.Command;
 import dev.sqlwright.cli.frame.Exit;
@@ -20,6 +21,7 @@ import dev.sqlwright.cli.io.Style;
 import dev.sqlwright.cli.openlineage.DatasetNames;
 import dev.sqlwright.cli.viewer.Languages;
 import dev.sqlwright.history.log.Times;
+import dev.sqlwright.warehouse.catalog.Databases;
 import dev.sqlwright.warehouse.catalog.WarehouseTables;
 import dev.sqlwright.warehouse.history.ClusterLog;
 import dev.sqlwright.warehouse.jdbc.Cluster;
@@ -115,15 +117,17 @@ public final class HistoryCommand implements Command {
     Sqlwright sqlwright = call.sqlwright();
     List<QueryLog> logs = new ArrayList<>(LogOperands.of(call, url != null));
     if (url != null) {
+      String mirrors = arguments.value(Catalogs.METADATA_SCHEMA);
       Cluster cluster = Clusters.at(url, call.environment());
       logs.add(
           new ClusterLog(
               call.closeAtEnd(Session.open(cluster, null)),
-              Objects.requireNonNullElse(views, ClusterLog.Views.SYS)));
+              Objects.requireNonNullElse(views, ClusterLog.Views.SYS),
+              mirrors));
       if (options.unused() && call.catalog().isEmpty()) {
         sqlwright =
             sqlwright.toBuilder()
-                .catalog(WarehouseTables.catalogOf(call.closeAtEnd(cluster.connect())))
+                .catalog(WarehouseTables.catalogOf(call.closeAtEnd(Databases.of(cluster, mirrors))))
                 .build();
       }
     } else if (options.unused() && call.catalog().isEmpty()) {

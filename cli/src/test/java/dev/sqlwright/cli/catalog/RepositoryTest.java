@@ -283,6 +283,26 @@ class RepositoryTest {
   }
 
   @Test
+  void aMirrorOfTheSizesAloneIsEnough() throws Exception {
+    Cli.Run without = run("decompose", "--url", analyst(), QUERY);
+    assertThat(without.exit()).isZero();
+    assertThat(without.err()).contains("sizes are unknown", "GRANT SELECT ON svv_table_info");
+
+    server.execute(
+        home,
+        """
+        CREATE SCHEMA mirror;
+        CREATE TABLE mirror.svv_table_info AS SELECT "schema" AS schema_name, "table" AS table_name, tbl_rows FROM svv_table_info;
+        GRANT USAGE ON SCHEMA mirror TO PUBLIC;
+        GRANT SELECT ON mirror.svv_table_info TO PUBLIC""");
+    Cli.Run run = run("decompose", "--url", analyst(), "--metadata-schema", "mirror", QUERY);
+    assertThat(run.out()).contains("2024-01-01", "2 billion");
+    assertThat(run.err()).contains("policies may be hidden");
+    assertThat(run("decompose", "--url", analyst(), "--metadata-schema", "typo", QUERY).err())
+        .contains("typo.svv_table_info");
+  }
+
+  @Test
   void exportsOfTheQueriesGiveWhatABuildGives() throws Exception {
     List<String> options = new ArrayList<>();
     try (Connection connection = server.connect(home)) {

@@ -172,6 +172,43 @@ class ClusterHistoryTest {
   }
 
   @Test
+  void mirrorsServeAUserWithoutRights() throws Exception {
+    log("etl", "query", "SELECT 1 FROM s.a");
+    server.execute(
+        database,
+        """
+        CREATE SCHEMA kept;
+        CREATE TABLE kept.sys_query_history AS SELECT *, 'left_long_ago' AS username FROM sys_query_history;
+        CREATE TABLE kept.sys_query_text AS SELECT * FROM sys_query_text;
+        GRANT USAGE ON SCHEMA kept TO PUBLIC;
+        GRANT SELECT ON ALL TABLES IN SCHEMA kept TO PUBLIC""");
+    Cli.Run run =
+        history(
+            server.url(database, StandInCluster.ANALYST),
+            "--metadata-schema",
+            "kept",
+            "--user",
+            "left_long_ago",
+            "--json");
+    assertThat(edges(run)).containsExactly("s.a > null 1");
+  }
+
+  @Test
+  void theClusterIsItsOwnCatalogOfUnusedTables() throws Exception {
+    server.execute(
+        database,
+        "CREATE SCHEMA s; CREATE TABLE s.a (id int); CREATE TABLE s.b (id int); CREATE VIEW s.v AS SELECT * FROM s.a");
+    log("etl", "query", "SELECT 1 FROM s.v");
+    assertThat(
+            history(server.url(database), "--unused", "--json")
+                .json()
+                .path("unused")
+                .findValuesAsText("table"))
+        .filteredOn(name -> name.contains(".s."))
+        .containsExactly(database + ".s.b");
+  }
+
+  @Test
   void aUserWithoutRightsIsToldTheCure() throws Exception {
     log("etl", "query", "SELECT 1 FROM s.a");
     log("analyst", "query", "SELECT 1 FROM s.b");

@@ -17,7 +17,7 @@ public final class LoggedText {
     }
     String sql = withoutPadding(query.sql());
     boolean escaped = showsEscapes(sql);
-    if (isCut(sql)) {
+    if (isCut(sql) || (isCut(query.sql()) && mayBeCut(sql))) {
       return query.withSql(escaped ? decode(sql) : sql, Text.TRUNCATED);
     }
     return escaped ? query.withSql(decode(sql), Text.WHOLE) : query.withSql(sql, Text.AS_LOGGED);

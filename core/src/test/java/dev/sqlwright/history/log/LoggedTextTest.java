@@ -80,6 +80,16 @@ class LoggedTextTest {
   }
 
   @Test
+  void aCutAmongSpacesIsToldFromPadding() {
+    String wide = "SELECT 1" + " ".repeat(3983) + "FROM a   ";
+    assertThat(LoggedText.restore(QUERY.withSql(wide, LoggedQuery.Text.AS_LOGGED)).text())
+        .isEqualTo(LoggedQuery.Text.TRUNCATED);
+    String padded = "SELECT 1 FROM a" + " ".repeat(3985);
+    assertThat(LoggedText.restore(QUERY.withSql(padded, LoggedQuery.Text.AS_LOGGED)).text())
+        .isEqualTo(LoggedQuery.Text.AS_LOGGED);
+  }
+
+  @Test
   void aMissingPieceTruncates() {
     assertThat(new Chunks(200).join(QUERY, Map.of(0, "SELECT", 2, "t")).text())
         .isEqualTo(LoggedQuery.Text.TRUNCATED);

@@ -30,6 +30,7 @@ final class DatabaseReader {
   private final String database;
   private final Consumer<String> notes;
   private final boolean seesEverything;
+  private final boolean policiesMirrored;
   private boolean policiesRead = true;
 
   DatabaseReader(MetadataSource source, String database, Consumer<String> notes) {
@@ -37,11 +38,14 @@ final class DatabaseReader {
     this.database = database;
     this.notes = notes;
     seesEverything = source.seesEverything();
+    policiesMirrored =
+        source.isMirrored(SystemView.ROW_POLICIES)
+            && source.isMirrored(SystemView.MASKING_POLICIES);
   }
 
   /** Whether a view that it gave without a policy is known to have none. */
   boolean seesAllPolicies() {
-    return policiesRead && (seesEverything || source instanceof MetadataSource.Mirror);
+    return policiesRead && (seesEverything || policiesMirrored);
   }
 
   /**
@@ -75,6 +79,10 @@ final class DatabaseReader {
       List<String> wanted = names.isEmpty() ? names : List.copyOf(views);
       read(SystemView.ROW_POLICIES, wanted, builder);
       read(SystemView.MASKING_POLICIES, wanted, builder);
+      if (source.isMirrored(SystemView.VIEWS)) {
+        notes.accept(
+            "view definitions are from a mirror table, and only as fresh as its last load");
+      }
       if (!seesAllPolicies()) {
         notes.accept(
             "row-level and masking policies may be hidden from this user; name a view that has one with --keep-view");
@@ -185,7 +193,7 @@ final class DatabaseReader {
       return;
     }
     String cure =
-        mirror
+        source.isMirrored(view)
             ? "ask for USAGE on the schema and SELECT on its tables"
             : "ask a superuser to GRANT SELECT ON "
                 + view.viewName()

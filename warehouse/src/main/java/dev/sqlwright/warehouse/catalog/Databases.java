@@ -21,6 +21,7 @@ public final class Databases implements AutoCloseable {
   private final Session home;
   private final String homeName;
   private final Map<String, Session> others = new HashMap<>();
+  private final Map<String, List<String>> mirrorFields = new HashMap<>();
 
   private Databases(@Nullable Cluster cluster, Session home, @Nullable String mirrorSchema) {
     this.cluster = cluster;
@@ -92,7 +93,8 @@ public final class Databases implements AutoCloseable {
     // One set of mirrors may cover the whole cluster, or each database may have its own.
     return mirror.local() || mirrorAtHomeCovers(database)
         ? mirror
-        : new MetadataSource.Mirror(session(database), mirror.schema(), database, true);
+        : new MetadataSource.Mirror(
+            session(database), mirror.schema(), database, true, new HashMap<>());
   }
 
   private boolean mirrorAtHomeCovers(String database) {
@@ -103,7 +105,7 @@ public final class Databases implements AutoCloseable {
     return mirrorSchema == null
         ? null
         : new MetadataSource.Mirror(
-            home, mirrorSchema, database, database.equalsIgnoreCase(homeName));
+            home, mirrorSchema, database, database.equalsIgnoreCase(homeName), mirrorFields);
   }
 
   private Session session(String database) {

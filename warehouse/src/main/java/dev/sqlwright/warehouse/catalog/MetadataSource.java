@@ -7,6 +7,7 @@ import dev.sqlwright.warehouse.jdbc.Session;
 import dev.sqlwright.warehouse.jdbc.WarehouseException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,9 @@ sealed interface MetadataSource {
 
   /** Whether what it does not list is known not to exist. */
   boolean seesEverything();
+
+  /** Whether the view is read from a mirror, which may be out of date. */
+  boolean isMirrored(SystemView view);
 
   private static String among(String field, List<String> tables) {
     return tables.isEmpty() ? "" : " AND " + field + " IN " + Session.placeholders(tables.size());
@@ -62,6 +66,11 @@ sealed interface MetadataSource {
     public boolean seesEverything() {
       return session.isSuperuser();
     }
+
+    @Override
+    public boolean isMirrored(SystemView view) {
+      return false;
+    }
   }
 
   /**
@@ -69,18 +78,44 @@ sealed interface MetadataSource {
    *
    * @param database whose rows are wanted
    * @param local whether that is the connected database, to which rows that name none belong
+   * @param knownFields by mirror, as far as they have been asked for
    */
-  record Mirror(Session session, String schema, String database, boolean local)
+  record Mirror(
+      Session session,
+      String schema,
+      String database,
+      boolean local,
+      Map<String, List<String>> knownFields)
       implements MetadataSource {
     @Override
     public void read(SystemView view, List<String> tables, Consumer<Row> rows) {
+      String mirror = mirrorOf(view);
+      if (mirror == null && local && view != SystemView.TABLE_INFO) {
+        // Often only the sizes are mirrored, since anyone may read the rest.
+        new SystemViews(session).read(view, tables, rows);
+      } else {
+        read(mirror == null ? view.viewName() : mirror, tables, rows);
+      }
+    }
+
+    @Override
+    public boolean isMirrored(SystemView view) {
+      return mirrorOf(view) != null;
+    }
+
+    private @Nullable String mirrorOf(SystemView view) {
+      if (exists(view.viewName())) {
+        return view.viewName();
+      }
+      return view == SystemView.COLUMNS && exists("pg_table_def") ? "pg_table_def" : null;
+    }
+
+    private boolean exists(String mirror) {
       try {
-        read(view.viewName(), tables, rows);
+        fields(mirror);
+        return true;
       } catch (Session.Refused refused) {
-        if (view != SystemView.COLUMNS || !refused.isMissing()) {
-          throw refused;
-        }
-        read("pg_table_def", tables, rows);
+        return !refused.isMissing();
       }
     }
 
@@ -114,7 +149,11 @@ sealed interface MetadataSource {
     }
 
     private List<String> fields(String mirror) {
-      return session.query("SELECT * FROM " + name(mirror) + " WHERE 1 = 0", List.of(), row -> {});
+      return knownFields.computeIfAbsent(
+          mirror,
+          none ->
+              session.query(
+                  "SELECT * FROM " + name(mirror) + " WHERE 1 = 0", List.of(), row -> {}));
     }
 
     String name(String mirror) {
@@ -139,7 +178,9 @@ sealed interface MetadataSource {
 
     @Override
     public List<String> searchPath() {
-      return List.of();
+      return local && !isMirrored(SystemView.VIEWS)
+          ? new SystemViews(session).searchPath()
+          : List.of();
     }
 
     @Override

@@ -88,7 +88,11 @@ public final class WarehouseTables implements TableSource {
    * use. The connection must be in auto-commit mode, and stay open while the catalog is in use.
    */
   public static MergedCatalog catalogOf(Connection connection) {
-    Databases cluster = Databases.of(connection, null);
+    return catalogOf(Databases.of(connection, null));
+  }
+
+  /** The same for every database of a cluster. */
+  public static MergedCatalog catalogOf(Databases cluster) {
     return new CatalogBuilder(Dialect.REDSHIFT, new SearchPath(cluster.home(), List.of()))
         .add(live(cluster, cluster.home(), null, false))
         .build();

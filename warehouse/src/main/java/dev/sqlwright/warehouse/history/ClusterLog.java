@@ -45,9 +45,12 @@ public final class ClusterLog implements QueryLog {
 
   private final Session session;
   private final Views views;
+  private final String schema;
   private final List<LogTable> tables;
 
-  public ClusterLog(Session session, Views views) {
+  /** With a {@code mirrorSchema}, it reads the tables there that are named like the views. */
+  public ClusterLog(Session session, Views views, @Nullable String mirrorSchema) {
+    schema = mirrorSchema == null ? "" : Dialect.REDSHIFT.quote(mirrorSchema) + ".";
     this.session = session;
     this.views = views;
     tables =
@@ -58,7 +61,7 @@ public final class ClusterLog implements QueryLog {
 
   /** Reads through the caller's connection, which must be in auto-commit mode and stays open. */
   public static QueryLog of(Connection connection, Views views) {
-    return new ClusterLog(Session.borrow(connection), views);
+    return new ClusterLog(Session.borrow(connection), views, null);
   }
 
   @Override
@@ -82,7 +85,8 @@ public final class ClusterLog implements QueryLog {
       Map<String, String> databases = new HashMap<>();
       for (LogTable table : present) {
         Statements statements = new Statements(table, chunks, users, databases, receiver);
-        session.query(table.piecesSql(filter(table, since, userIds)), List.of(), statements::add);
+        session.query(
+            table.piecesSql(schema, filter(table, since, userIds)), List.of(), statements::add);
         statements.finish();
       }
     } catch (Session.Refused refused) {
@@ -116,25 +120,28 @@ public final class ClusterLog implements QueryLog {
    */
   private void survey(Map<String, String> users, Receiver receiver) {
     LogTable table = tables.get(0);
+    String from = " FROM " + schema + table.table;
+    // Newer SYS views name the user, even one who has been dropped since.
+    boolean named =
+        session
+            .query("SELECT *" + from + " WHERE 1 = 0", List.of(), row -> {})
+            .contains("username");
     Set<String> seen = new HashSet<>();
     session.query(
-        "SELECT "
-            + table.userField
-            + " AS userid, MIN("
-            + table.timeField
-            + ") AS starttime FROM "
-            + table.table
-            + " WHERE "
-            + table.userField
-            + " > 1 GROUP BY 1",
+        ("SELECT " + table.userField + " AS userid, MIN(" + table.timeField + ") AS starttime")
+            + (named ? ", MAX(username) AS username" : "")
+            + (from + " WHERE " + table.userField + " > 1 GROUP BY 1"),
         List.of(),
         row -> {
+          if (!Statements.field(row, "username").isEmpty()) {
+            users.put(Statements.field(row, "userid"), Statements.field(row, "username"));
+          }
           seen.add(users.getOrDefault(Statements.field(row, "userid"), ""));
           receiver.reachesBackTo(Statements.start(row));
         });
     String self = session.user();
     seen.remove(self);
-    if (seen.isEmpty() && !session.isSuperuser()) {
+    if (seen.isEmpty() && schema.isEmpty() && !session.isSuperuser()) {
       receiver.warning(
           self + " can see only their own queries; " + grants(Dialect.REDSHIFT.quote(self)));
     }
@@ -148,7 +155,7 @@ public final class ClusterLog implements QueryLog {
     for (LogTable table : tables) {
       try {
         session.query(
-            table.timesSql(filter(table, wanted.since(), userIds), limit + 1L),
+            table.timesSql(schema, filter(table, wanted.since(), userIds), limit + 1L),
             List.of(),
             row -> times.add(Statements.start(row)));
         present.add(table);
@@ -181,6 +188,8 @@ public final class ClusterLog implements QueryLog {
   private @Nullable String cure(Session.Refused refused) {
     if (!refused.isDenied() && !refused.isMissing()) {
       return null;
+    } else if (!schema.isEmpty()) {
+      return "--metadata-schema needs tables there that you may read, called like the system views";
     } else if (views == Views.STL) {
       return "Serverless and Multi-AZ clusters deny the STL tables whatever the grant, so leave out --source stl; on others, "
           + grants("NAME");

@@ -11,7 +11,7 @@ enum LogTable {
       "start_time",
       "h.query_id AS id, h.session_id AS pid, h.database_name AS db, h.query_text AS opening",
       "WHERE TRIM(h.status) = 'success'",
-      "sys_query_text t ON t.query_id = s.id AND t.user_id = s.userid"),
+      "sys_query_text t ON t.query_id = s.id"),
   STL_QUERIES(
       Origin.STL,
       "stl_query",
@@ -24,7 +24,7 @@ enum LogTable {
   STL_DDL(
       "stl_ddltext",
       """
-      LEFT JOIN stl_querytext q ON q.xid = h.xid AND q.pid = h.pid AND q.sequence = 0 AND q.text = h.text
+      LEFT JOIN {schema}stl_querytext q ON q.xid = h.xid AND q.pid = h.pid AND q.sequence = 0 AND q.text = h.text
       WHERE h.sequence = 0 AND q.xid IS NULL"""),
   /** BI tools read through cursors, whose queries are nowhere else. The rest is mostly COMMIT. */
   STL_UTILITY(
@@ -69,16 +69,29 @@ enum LogTable {
   }
 
   /** Users below 2 are Redshift's own. */
-  private String wanted(String filter) {
-    return " FROM " + table + " h " + conditions + " AND h." + userField + " > 1" + filter;
+  private String wanted(String schema, String filter) {
+    return " FROM "
+        + schema
+        + table
+        + " h "
+        + conditions.replace("{schema}", schema)
+        + " AND h."
+        + userField
+        + " > 1"
+        + filter;
   }
 
-  /** The times of the latest statements. {@code filter} is more conditions on {@code h}. */
-  String timesSql(String filter, long limit) {
+  /**
+   * The times of the latest statements.
+   *
+   * @param schema empty, or that of the mirror tables with its dot
+   * @param filter more conditions on {@code h}
+   */
+  String timesSql(String schema, String filter, long limit) {
     return "SELECT h."
         + timeField
         + " AS starttime"
-        + wanted(filter)
+        + wanted(schema, filter)
         + " ORDER BY 1 DESC LIMIT "
         + limit;
   }
@@ -87,7 +100,7 @@ enum LogTable {
    * A row for each piece, in order. LISTAGG would fail on a query of more than 65,535 bytes. A
    * statement with no pieces has one row, with the opening that its own table keeps.
    */
-  String piecesSql(String filter) {
+  String piecesSql(String schema, String filter) {
     return "SELECT s.id, s.pid, s.db, s.userid, s.starttime, t.sequence, t.text, CASE WHEN t.sequence IS NULL THEN s.opening END AS opening"
         + (" FROM (SELECT "
             + fields
@@ -96,8 +109,8 @@ enum LogTable {
             + " AS userid, h."
             + timeField
             + " AS starttime"
-            + wanted(filter)
+            + wanted(schema, filter)
             + ") s")
-        + (" LEFT JOIN " + pieces + " ORDER BY s.starttime, s.id, s.pid, t.sequence");
+        + (" LEFT JOIN " + schema + pieces + " ORDER BY s.starttime, s.id, s.pid, t.sequence");
   }
 }
