@@ -171,6 +171,10 @@ final class GroupByBinder {
 
   private Column key(Slot slot) {
     selection.force(slot);
+    if ((slot.aggregated || slot.windowed) && slot.lateral.isEmpty()) {
+      throw new BindException(
+          span, "GROUP BY names " + slot.name + ", which is computed after the rows are grouped");
+    }
     selection.referencedItems.set(slot.item);
     slot.key = selection.grouping.key(selection.inlined(slot), slot.name);
     return slot.key;

@@ -116,6 +116,14 @@ final class SelectItems {
     return slot;
   }
 
+  /** Notes the items that a key of GROUP BY gives by position, before they are bound. */
+  void markGrouped(Expression key) {
+    int position = Positions.of(key);
+    if (position > 0 && position <= Math.min(beforeFirstRest, selection.slots.size())) {
+      selection.slots.get(position - 1).groupedByPosition = true;
+    }
+  }
+
   /** What a position may mean when a star hides it: outputs, or the inputs that they read. */
   Expr behindStar(Expression key, boolean output) {
     Set<Column> candidates = new LinkedHashSet<>();

@@ -195,7 +195,7 @@ final class Selection {
   }
 
   private boolean canStandHere(Slot slot) {
-    if (!acceptsCalls()) {
+    if (!acceptsCalls() || (current != null && current.groupedByPosition)) {
       return !slot.aggregated && !slot.windowed;
     }
     return !slot.windowed || (windowDepth == 0 && clause != Clause.HAVING);

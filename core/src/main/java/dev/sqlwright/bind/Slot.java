@@ -45,6 +45,9 @@ final class Slot {
   boolean windowed;
   boolean binding;
 
+  /** GROUP BY gives its position, so a name in it cannot mean the alias of an aggregate. */
+  boolean groupedByPosition;
+
   /** The key of GROUP BY that names it. */
   @Nullable Column key;
 

@@ -73,7 +73,9 @@ public final class Decomposer {
                   bound,
                   target,
                   Binder.bind(Source.of("script", result.script()), dialect, catalog, binding));
-      if (fault != null) {
+      if (fault != null && !target.statement().unresolved().isEmpty()) {
+        throw new Target.Refusal(target.statement().unresolved());
+      } else if (fault != null) {
         throw new Target.Refusal(
             target.statement().span(),
             "the rewritten script failed our own check, so it is withheld: " + fault,

@@ -15,6 +15,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -45,10 +46,6 @@ final class Rationale {
         safety(stage),
         sized ? Math.round(stage.rows) : null,
         sized ? Math.round(subject.estimates.rows(scan)) : null);
-  }
-
-  private String label(Expr.Subquery subquery) {
-    return Objects.requireNonNull(stageOf.get(subquery.query().root()));
   }
 
   String label(Relation.Scan scan) {
@@ -89,7 +86,8 @@ final class Rationale {
     for (Narrowing reader : stage.readers) {
       for (Expr term : reader.filters()) {
         if (term instanceof Expr.Subquery subquery) {
-          matched.add(label(subquery));
+          // Another reader's wider filter can leave this one, and so its stage, unneeded.
+          Optional.ofNullable(stageOf.get(subquery.query().root())).ifPresent(matched::add);
         } else {
           Exprs.columns(term).forEach(column -> filtered.add(column.name()));
         }

@@ -110,7 +110,9 @@ record Target(
           "put the slow one in a file of its own");
     }
     for (BoundStatement statement : script.statements()) {
-      if (statement.span().source() != script.source()) {
+      Span query = queries.get(0).span();
+      if (statement.span().source() != script.source()
+          || (statement.span().contains(query) && !statement.span().equals(query))) {
         throw new Refusal(
             statement.span(),
             "a statement inside a procedure cannot be decomposed in place",

@@ -5,11 +5,11 @@ import dev.sqlwright.syntax.tree.DataType;
 import dev.sqlwright.syntax.tree.Expression;
 import dev.sqlwright.syntax.tree.Expression.Literal;
 import dev.sqlwright.syntax.tree.Identifier;
-import dev.sqlwright.syntax.tree.Name;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -201,8 +201,7 @@ final class OperandParser {
       names.addParts(names.part(), parts);
     }
     if (in.token == Token.OPEN && !atOuterJoinMark()) {
-      String name = new Name(parts, start, in.previousEnd).text();
-      return grammar.calls.call(name.toLowerCase(Locale.ROOT), start);
+      return grammar.calls.call(functionName(parts), start);
     }
     if (in.token == Token.OPERATOR && atMethod()) {
       return method(start);
@@ -213,6 +212,21 @@ final class OperandParser {
     }
     boolean patternVariable = grammar.inRowPattern && parts.size() > 1;
     return column(patternVariable ? parts.subList(1, parts.size()) : parts, start);
+  }
+
+  /** Odd parts keep their quotes, or {@code "is true"()} would pass for the operator. */
+  private static String functionName(List<Identifier> parts) {
+    StringJoiner name = new StringJoiner(".");
+    for (Identifier part : parts) {
+      String lower = part.lower();
+      boolean odd =
+          part.quoted()
+              && (lower.isEmpty()
+                  || !Characters.isNamePart(lower.charAt(0))
+                  || lower.contains(" "));
+      name.add(odd ? '"' + lower + '"' : lower);
+    }
+    return name.toString();
   }
 
   private boolean atMethod() {
@@ -305,7 +319,7 @@ final class OperandParser {
     Identifier name = grammar.names.part();
     if (in.token == Token.OPEN
         && !atOuterJoinMark()
-        && grammar.calls.call(name.lower(), start) instanceof Expression.Call call) {
+        && grammar.calls.call(functionName(List.of(name)), start) instanceof Expression.Call call) {
       return chained(base, call);
     }
     return new Expression.Field(base, name, start, in.previousEnd);

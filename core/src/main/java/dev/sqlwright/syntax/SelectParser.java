@@ -285,8 +285,7 @@ final class SelectParser {
       } else if (replace.isEmpty() && in.at("replace") && in.peek() == Token.OPEN) {
         in.next();
         in.next();
-        replace = items();
-        in.closeList();
+        replace = replacements();
       } else if (rename.isEmpty() && in.has(Capability.STAR_EXCLUDE) && in.accept("rename")) {
         rename = renames();
       } else if (ilike == null && in.has(Capability.STAR_EXCLUDE) && in.accept(Token.ILIKE)) {
@@ -296,6 +295,17 @@ final class SelectParser {
       }
     }
     return new Expression.Star(qualifier, except, replace, rename, ilike, start, in.previousEnd);
+  }
+
+  private List<SelectItem> replacements() {
+    List<SelectItem> items = items();
+    for (SelectItem item : items) {
+      if (item.alias() == null) {
+        throw in.error(item.start(), item.end(), "expected AS and the column that this replaces");
+      }
+    }
+    in.closeList();
+    return items;
   }
 
   private boolean atExclusion() {

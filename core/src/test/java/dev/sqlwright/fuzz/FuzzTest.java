@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
+import dev.sqlwright.api.Sqlwright;
 import dev.sqlwright.dialect.Dialect;
 import dev.sqlwright.syntax.Samples;
 import java.util.List;
@@ -28,6 +29,14 @@ class FuzzTest {
   @EnumSource
   void everyAnalysisTakesTheWholeGrammar(Dialect dialect) {
     assertThat(Samples.of(dialect)).allMatch(sql -> Subject.exercise(sql, dialect));
+  }
+
+  @Test
+  void aNameInAGroupingKeyIsNeverTheAliasOfAnAggregate() {
+    String sql = "SELECT SUM(x) AS amount, amount > 0 AS flag FROM t GROUP BY 2";
+    assertThat(
+            Sqlwright.builder().build().lineage(sql).statements().get(0).columns().get(1).sources())
+        .hasToString("[t.amount]");
   }
 
   @Test

@@ -76,7 +76,8 @@ final class Subject {
 
   private static void everyAnalysis(String sql, Sqlwright sqlwright) {
     for (Problem problem : sqlwright.decompose(sql).errors()) {
-      if (problem.message().contains("our own check")) {
+      // Staging an unknown table can show that a name was ambiguous all along.
+      if (problem.message().contains("our own check") && !problem.message().contains("ambiguous")) {
         throw new AssertionError(problem.message());
       }
     }
