@@ -58,7 +58,7 @@ public final class TextTable {
   }
 
   /** Chinese, Japanese and Korean characters take two cells of a terminal. */
-  private static int width(String text) {
+  public static int width(String text) {
     int width = text.length();
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);

@@ -7,6 +7,7 @@ import dev.sqlwright.api.lineage.LineageResult.Role;
 import dev.sqlwright.api.lineage.StatementLineage;
 import dev.sqlwright.cli.io.Printer;
 import dev.sqlwright.cli.io.Style;
+import dev.sqlwright.cli.io.TextTable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -162,12 +163,12 @@ final class LineageText {
   static int width(List<String> names) {
     int width = 0;
     for (String name : names) {
-      width = name.length() > WIDEST_ALIGNED ? width : Math.max(width, name.length());
+      width = name.length() > WIDEST_ALIGNED ? width : Math.max(width, TextTable.width(name));
     }
     return width;
   }
 
   static String padding(String name, int width) {
-    return " ".repeat(Math.max(0, width - name.length()));
+    return " ".repeat(Math.max(0, width - TextTable.width(name)));
   }
 }

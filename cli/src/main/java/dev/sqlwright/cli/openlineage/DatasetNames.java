@@ -38,13 +38,16 @@ public final class DatasetNames {
   private final List<String> notes = new ArrayList<>();
   private boolean lackedDatabase;
 
-  DatasetNames(Invocation call) {
-    dialect = call.dialect();
-    String url = call.arguments().value(Catalogs.URL, "");
+  /** With {@code described}, the options are about this dialect's warehouse, and not another's. */
+  DatasetNames(Invocation call, Dialect dialect, boolean described) {
+    this.dialect = dialect;
+    String url = described ? call.arguments().value(Catalogs.URL, "") : "";
     String given =
-        call.arguments().has(NAMESPACE) ? call.arguments().value(NAMESPACE) : namespaceOf(url);
+        described && call.arguments().has(NAMESPACE)
+            ? call.arguments().value(NAMESPACE)
+            : namespaceOf(url);
     namespace = given != null ? given : withoutHost();
-    SearchPath path = Catalogs.searchPath(call);
+    SearchPath path = described ? Catalogs.searchPath(call) : SearchPath.DEFAULT;
     Matcher parts = Pattern.compile(JDBC_URL).matcher(url);
     database =
         path.database() == null && parts.matches() ? parts.group("database") : path.database();

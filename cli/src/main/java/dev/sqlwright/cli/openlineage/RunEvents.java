@@ -1,8 +1,10 @@
 package dev.sqlwright.cli.openlineage;
 
+import dev.sqlwright.api.Input;
 import dev.sqlwright.api.lineage.LineageResult;
 import dev.sqlwright.api.lineage.StatementLineage;
 import dev.sqlwright.cli.frame.Invocation;
+import dev.sqlwright.dialect.Dialect;
 import io.openlineage.client.OpenLineage;
 import io.openlineage.client.OpenLineage.DatasetFacetsBuilder;
 import io.openlineage.client.OpenLineage.LifecycleStateChangeDatasetFacet.LifecycleStateChange;
@@ -12,11 +14,14 @@ import java.net.URI;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,21 +34,39 @@ public final class RunEvents {
   private final OpenLineage client = new OpenLineage(URI.create("urn:sqlwright"));
   private final Invocation call;
   private final DatasetNames names;
-  private final Set<String> temporary = new HashSet<>();
+  private final Set<String> temporary;
 
   /** The command must declare {@link DatasetNames#NAMESPACE}. */
   public RunEvents(Invocation call) {
+    this(call, new DatasetNames(call, call.dialect(), true), Set.of());
+  }
+
+  private RunEvents(Invocation call, DatasetNames names, Set<String> temporary) {
     this.call = call;
-    this.names = new DatasetNames(call);
+    this.names = names;
+    this.temporary = temporary;
   }
 
   /** A job for each statement that reads or writes, under a name that moving it does not change. */
   public static void print(LineageResult lineage, Invocation call) {
-    RunEvents events = new RunEvents(call);
+    Set<String> temporary = new HashSet<>();
     for (LineageResult.TableRole table : lineage.tables()) {
       if (table.temporary()) {
-        events.temporary.add(table.name());
+        temporary.add(table.name());
       }
+    }
+    // Each dialect of a mixed repository is another warehouse.
+    Map<String, Dialect> dialects = new HashMap<>();
+    for (Input input : call.inputs()) {
+      dialects.put(
+          input.source().name(), Objects.requireNonNullElse(input.dialect(), call.dialect()));
+    }
+    Set<Dialect> used = new TreeSet<>(dialects.values());
+    Map<Dialect, RunEvents> events = new EnumMap<>(Dialect.class);
+    for (Dialect dialect : used) {
+      boolean described = dialect == call.dialect() || used.size() == 1;
+      events.put(
+          dialect, new RunEvents(call, new DatasetNames(call, dialect, described), temporary));
     }
     Instant now = Instant.now();
     Map<String, Integer> counts = new HashMap<>();
@@ -53,10 +76,11 @@ public final class RunEvents {
         String job =
             statement.file() + ":" + (writes.isEmpty() ? "query" : withoutOwner(writes.get(0)));
         int count = counts.merge(job, 1, Integer::sum);
-        events.print(count == 1 ? job : job + ":" + count, now, statement);
+        Objects.requireNonNull(events.get(dialects.get(statement.file())))
+            .print(count == 1 ? job : job + ":" + count, now, statement);
       }
     }
-    events.finish();
+    events.values().forEach(RunEvents::finish);
   }
 
   /** One run of a job. Without columns, the statement gives lineage between tables only. */

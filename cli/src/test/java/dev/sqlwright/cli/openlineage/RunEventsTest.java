@@ -81,6 +81,17 @@ class RunEventsTest {
   }
 
   @Test
+  void eachDialectOfAMixedRepositoryHasItsOwnNamespace() {
+    Cli.in(folder)
+        .file(".sqlwright.toml", "[dialects]\n'bq.sql' = 'bigquery'")
+        .file("bq.sql", "SELECT a FROM d.t");
+
+    assertThat(events(run("SELECT a FROM s.t", "bq.sql", "--namespace", "redshift://c.r:5439")))
+        .extracting(event -> event.getInputs().get(0).getNamespace())
+        .containsExactly("redshift://c.r:5439", "bigquery");
+  }
+
+  @Test
   void aTempTableIsNamedAfterItsFileAndJobsAreDistinct() {
     List<RunEvent> events =
         events(
