@@ -119,7 +119,7 @@ final class Guarantees {
     List<Expr> all = Conditions.both(below, keys.matches(below, c -> local.contains(c) ? -1 : 0));
     List<Expr> visible =
         new Equalities(below).about(all, c -> copies.containsKey(c) || !local.contains(c));
-    return Pushdown.bounded(rename(visible, c -> copies.getOrDefault(c, c)));
+    return ConditionSize.bounded(rename(visible, c -> copies.getOrDefault(c, c)));
   }
 
   private List<Expr> ofUse(Relation.Use use) {
@@ -154,7 +154,7 @@ final class Guarantees {
       }
       arms.add(arm);
     }
-    return Pushdown.bounded(Conditions.anyOf(arms, operation.span()));
+    return ConditionSize.bounded(Conditions.anyOf(arms, operation.span()));
   }
 
   private static boolean isRetypedText(Column from, Column to) {

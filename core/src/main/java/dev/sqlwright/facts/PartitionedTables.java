@@ -108,9 +108,10 @@ public final class PartitionedTables {
       return List.of();
     }
     List<Key> best = new ArrayList<>(namesakes.size());
+    TableName known = withoutPlaceholders(name);
     int closest = 0;
     for (Key key : namesakes) {
-      int closeness = name.closeness(key.declaration().table());
+      int closeness = known.closeness(key.declaration().table());
       if (closeness > closest) {
         best.clear();
         closest = closeness;
@@ -120,6 +121,17 @@ public final class PartitionedTables {
       }
     }
     return best;
+  }
+
+  /** A schema that a template fills in may be the declared one. */
+  private static TableName withoutPlaceholders(TableName name) {
+    List<String> parts = name.parts();
+    for (int i = parts.size() - 2; i >= 0; i--) {
+      if (parts.get(i).contains("{")) {
+        return new TableName(parts.subList(i + 1, parts.size()));
+      }
+    }
+    return name;
   }
 
   /**

@@ -29,9 +29,6 @@ import org.jspecify.annotations.Nullable;
  * operator that proves nothing blocks everything.
  */
 final class Pushdown {
-  // Chains of CTEs would otherwise grow conditions quadratically, or double them at each step.
-  private static final int MOST_TERMS = 200;
-  private static final int MOST_NODES = 500;
 
   private final Restrictions result = new Restrictions();
   private final Guarantees guarantees;
@@ -74,21 +71,7 @@ final class Pushdown {
         block(ofOneUse, Obstacle.OTHER_USE);
       }
     }
-    push(definition.body().root(), bounded(Conditions.distinct(condition)));
-  }
-
-  /** The condition without what grew too large. Nothing that a person wrote as it is gets lost. */
-  static List<Expr> bounded(List<Expr> condition) {
-    List<Expr> kept = new ArrayList<>();
-    // From the end: the terms written nearest to the table come last.
-    for (int i = condition.size() - 1; i >= 0 && kept.size() < MOST_TERMS; i--) {
-      Expr term = condition.get(i);
-      if (!Conditions.isLargerThan(term, MOST_NODES + term.span().end() - term.span().start())) {
-        kept.add(term);
-      }
-    }
-    Collections.reverse(kept);
-    return kept;
+    push(definition.body().root(), ConditionSize.bounded(Conditions.distinct(condition)));
   }
 
   void push(Relation relation, List<Expr> condition) {
@@ -298,7 +281,7 @@ final class Pushdown {
               current = Conditions.replace(current, ref -> values.getOrDefault(ref.column(), ref));
               if (current == null) {
                 return null;
-              } else if (Conditions.isLargerThan(current, MOST_NODES)) {
+              } else if (Conditions.isLargerThan(current, ConditionSize.MOST_NODES)) {
                 return result.stop(atom, Obstacle.TOO_LARGE);
               }
             } while (Exprs.any(

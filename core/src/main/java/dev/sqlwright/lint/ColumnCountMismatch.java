@@ -23,6 +23,9 @@ final class ColumnCountMismatch implements Rule {
 
   @Override
   public void check(Inspection inspection) {
+    if (inspection.statement().unresolved().isEmpty() || inspection.hasTemplatedList()) {
+      return;
+    }
     for (Diagnostic fault : inspection.statement().unresolved()) {
       if (fault.message().startsWith("INSERT gives ")
           || fault.message().startsWith("this branch has ")) {

@@ -91,6 +91,20 @@ final class Inspection {
     return expressions;
   }
 
+  /** Whether a template fills in whole items of a list, which may then be any number of columns. */
+  boolean hasTemplatedList() {
+    for (Relation relation : relations) {
+      if (relation instanceof Relation.Project || relation instanceof Relation.Values) {
+        for (Expr item : Trees.expressions(relation)) {
+          if (item instanceof Expr.Parameter parameter && parameter.span().text().contains("{")) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
   void report(Span span, String message, String help) {
     report(span, message, help, "");
   }

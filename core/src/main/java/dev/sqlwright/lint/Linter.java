@@ -21,6 +21,10 @@ import java.util.Set;
 /** Runs the rules on a script. */
 public final class Linter {
   private final List<LintFinding> findings = new ArrayList<>();
+
+  /** An alias or a template's loop makes one piece of text count more than once. */
+  private final Set<String> seen = new HashSet<>();
+
   private final Dialect dialect;
   private final Settings settings;
   private final Suppressions suppressions;
@@ -57,8 +61,7 @@ public final class Linter {
   private void check(Inspection inspection) {
     Span whole = inspection.statement().span();
     String statement = null;
-    // An alias or a template's loop puts one piece of text in the tree more than once.
-    Set<String> seen = new HashSet<>();
+
     for (Rule rule : Rules.ALL) {
       RuleDoc doc = rule.doc();
       if (settings.rules().disabled().contains(doc.name())) {

@@ -44,9 +44,9 @@ final class UngroupedColumn implements Rule {
         below = ((Relation.Unary) below).input();
       }
       if (below instanceof Relation.Aggregate aggregate && !hasUncertainKey(aggregate)) {
-        Set<Column> ungrouped = new HashSet<>(aggregate.input().columns());
+        Set<Column> ungrouped = ungrouped(inspection.facts(), aggregate);
         for (Expr expr : above) {
-          check(inspection, expr, aggregate, ungrouped);
+          check(inspection, expr, ungrouped);
         }
       }
     }
@@ -66,13 +66,10 @@ final class UngroupedColumn implements Rule {
     return false;
   }
 
-  private static void check(
-      Inspection inspection, Expr expr, Relation.Aggregate aggregate, Set<Column> ungrouped) {
+  private static void check(Inspection inspection, Expr expr, Set<Column> ungrouped) {
     if (expr instanceof Expr.ColumnRef ref) {
       Column column = ref.column();
-      if (!column.isRest()
-          && ungrouped.remove(column)
-          && !mayBeGrouped(inspection.facts(), column, aggregate)) {
+      if (!column.isRest() && ungrouped.remove(column)) {
         inspection.report(
             ref.span(),
             column.name() + " is neither grouped nor aggregated",
@@ -81,42 +78,48 @@ final class UngroupedColumn implements Rule {
     } else if (!(expr instanceof Expr.Assumed)
         && !(expr instanceof Expr.Call call && !Functions.of(call.name()).known())) {
       for (Expr child : Exprs.children(expr)) {
-        check(inspection, child, aggregate, ungrouped);
+        check(inspection, child, ungrouped);
       }
     }
   }
 
-  private static boolean mayBeGrouped(Facts facts, Column column, Relation.Aggregate aggregate) {
-    Relation owner = facts.origins().producer(column);
-    Set<String> groupedOfOwner = new HashSet<>();
+  /** The input columns, without those that a key may stand for or determine. */
+  private static Set<Column> ungrouped(Facts facts, Relation.Aggregate aggregate) {
+    Set<Column> columns = new HashSet<>(aggregate.input().columns());
+    Set<String> uncertainNames = new HashSet<>();
+    Set<Column> keys = new HashSet<>();
     for (Relation.Computed key : aggregate.keys()) {
       Expr value = Exprs.likely(key.value());
-      boolean uncertain =
-          Exprs.any(key.value(), e -> e instanceof Expr.Unresolved || e instanceof Expr.Assumed);
-      if (uncertain
-          && (Exprs.columns(value).contains(column)
-              || key.column().name().equalsIgnoreCase(column.name()))) {
-        return true;
+      if (Exprs.any(key.value(), e -> e instanceof Expr.Unresolved || e instanceof Expr.Assumed)) {
+        columns.removeAll(Exprs.columns(value));
+        uncertainNames.add(key.column().name().toLowerCase(Locale.ROOT));
       }
-      for (Column grouped :
-          value instanceof Expr.ColumnRef || value instanceof Expr.Unresolved
-              ? Exprs.columns(value)
-              : Set.<Column>of()) {
-        if (facts.origins().producer(grouped) == owner) {
-          groupedOfOwner.add(grouped.name().toLowerCase(Locale.ROOT));
+      if (value instanceof Expr.ColumnRef || value instanceof Expr.Unresolved) {
+        Exprs.addColumns(value, keys);
+      }
+    }
+    columns.removeIf(column -> uncertainNames.contains(column.name().toLowerCase(Locale.ROOT)));
+    if (facts.dialect().has(Capability.GROUPING_BY_KEY)) {
+      Set<Relation> seen = Trees.identitySet();
+      for (Column key : keys) {
+        if (facts.origins().producer(key) instanceof Relation.Scan scan
+            && seen.add(scan)
+            && mayHoldPrimaryKey(keys, scan)) {
+          scan.columns().forEach(columns::remove);
         }
       }
     }
-    if (!facts.dialect().has(Capability.GROUPING_BY_KEY)
-        || !(owner instanceof Relation.Scan scan)) {
-      return false;
-    }
-    // A catalog of rows lists no keys, so a table without one may still have it.
+    return columns;
+  }
+
+  /** A catalog of rows lists no keys, so a table without one may still have it. */
+  private static boolean mayHoldPrimaryKey(Set<Column> keys, Relation.Scan scan) {
     for (String part : scan.table().primaryKey()) {
-      if (!groupedOfOwner.contains(part.toLowerCase(Locale.ROOT))) {
+      if (scan.columns().stream()
+          .noneMatch(column -> keys.contains(column) && column.name().equalsIgnoreCase(part))) {
         return false;
       }
     }
-    return !groupedOfOwner.isEmpty();
+    return true;
   }
 }

@@ -26,6 +26,9 @@ final class UnknownColumn implements Rule {
 
   @Override
   public void check(Inspection inspection) {
+    if (inspection.statement().unresolved().isEmpty() || inspection.hasTemplatedList()) {
+      return;
+    }
     for (Diagnostic fault : inspection.statement().unresolved()) {
       String message = fault.message();
       if (message.contains(" does not exist")

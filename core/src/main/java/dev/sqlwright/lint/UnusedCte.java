@@ -30,6 +30,12 @@ final class UnusedCte implements Rule {
 
   @Override
   public void check(Inspection inspection) {
+    for (Relation.Scan scan : inspection.all(Relation.Scan.class)) {
+      // A name that a template fills in may be that of the CTE.
+      if (scan.table().name().table().contains("{")) {
+        return;
+      }
+    }
     Set<Definition> used = Trees.identitySet();
     for (Relation.Use use : inspection.all(Relation.Use.class)) {
       used.add(use.definition());

@@ -95,12 +95,16 @@ final class TableUsage {
       scanned = rows == null ? 0 : widthRead * rows;
     }
     if (scanned == null || rewrite == null) {
-      assumptions.add(
-          rows == null
-              ? "The rows of "
-                  + table.name()
-                  + " are unknown: give them in the catalog or in [cost.table_rows]."
-              : "The columns of " + table.name() + " are unknown: give them in the catalog.");
+      if (rows == null) {
+        assumptions.add(
+            "The rows of "
+                + table.name()
+                + " are unknown: give them in the catalog or in [cost.table_rows].");
+      }
+      if (rows != null || !widthKnown) {
+        assumptions.add(
+            "The columns of " + table.name() + " are unknown: give them in the catalog.");
+      }
     }
     return new TableCost(
         table.name().toString(),

@@ -8,6 +8,8 @@ import dev.sqlwright.api.partition.Violation;
 import dev.sqlwright.catalog.Catalog;
 import dev.sqlwright.catalog.CatalogBuilder;
 import dev.sqlwright.dialect.Dialect;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -68,6 +70,17 @@ class MessagesTest {
     PartitionResult result = check("trino t:day:YYYY-MM-dd:7", filter);
     assertThat(result.passed()).isTrue();
     assertThat(result.notes()).singleElement().asString().contains(note);
+  }
+
+  @Test
+  void aFilterCrossesAChainOfCtesThatEachHaveTheirOwn() {
+    String chain =
+        IntStream.range(0, 300)
+            .mapToObj(i -> ", c%d AS (SELECT * FROM c%d WHERE a <> %<d)".formatted(i + 1, i))
+            .collect(Collectors.joining());
+    String sql =
+        "WITH c0 AS (SELECT * FROM t)" + chain + " SELECT a FROM c300 WHERE day = '2024-03-01'";
+    assertThat(PartitionCasesTest.declaring("trino t:day").partitions(sql).passed()).isTrue();
   }
 
   @Test
