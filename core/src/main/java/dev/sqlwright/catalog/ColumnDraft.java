@@ -16,6 +16,7 @@ final class ColumnDraft {
 
   @Nullable Boolean notNull;
   @Nullable Double distinctValues;
+  @Nullable ValueStatistics values;
   @Nullable String encoding;
 
   ColumnDraft(String name) {
@@ -28,6 +29,7 @@ final class ColumnDraft {
     }
     notNull = later.notNull == null ? notNull : later.notNull;
     distinctValues = later.distinctValues == null ? distinctValues : later.distinctValues;
+    values = later.values == null ? values : later.values;
     encoding = later.encoding == null ? encoding : later.encoding;
   }
 
@@ -46,6 +48,7 @@ final class ColumnDraft {
         type == null ? SqlType.UNKNOWN : type,
         notNull != null && notNull,
         distinctValues,
+        values,
         encoding);
   }
 }

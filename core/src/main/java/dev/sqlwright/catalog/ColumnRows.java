@@ -140,6 +140,7 @@ final class ColumnRows {
   void finish(boolean lostRows, boolean wholeLists) {
     for (Map.Entry<ColumnDraft, Row> entry : withStatistics.entrySet()) {
       entry.getKey().distinctValues = cells.signed(entry.getValue(), Range.ANY, "n_distinct");
+      entry.getKey().values = ValueFields.read(entry.getValue(), cells);
     }
     for (Map.Entry<TableDraft, Gathered> entry : tables.entrySet()) {
       TableDraft table = entry.getKey();

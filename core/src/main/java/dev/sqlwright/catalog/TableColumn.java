@@ -13,10 +13,11 @@ public record TableColumn(
     SqlType type,
     boolean notNull,
     @Nullable Double distinctValues,
+    @Nullable ValueStatistics values,
     @Nullable String encoding) {
 
   public TableColumn(String name, SqlType type, boolean notNull, @Nullable Double distinctValues) {
-    this(name, type, notNull, distinctValues, null);
+    this(name, type, notNull, distinctValues, null, null);
   }
 
   public TableColumn(String name, SqlType type) {

@@ -76,6 +76,7 @@ public final class TableDraft {
       copy.type = column.type();
       copy.notNull = column.notNull();
       copy.distinctValues = column.distinctValues();
+      copy.values = column.values();
       copy.encoding = column.encoding();
     }
     draft.columnsComplete = table.columnsComplete();

@@ -137,7 +137,8 @@ public final class Decomposer {
     Cost original = subject.costs.query(new IdentityHashMap<>());
     PlanCost planCost = new PlanCost(subject, plan);
     Cost staged = unchanged ? original : planCost.without(promised);
-    Verdict verdict = sized ? Verdict.comparing(original, staged) : Verdict.UNKNOWN;
+    Verdict verdict =
+        sized ? Verdict.comparing(original, staged, subject.costs.clearGain()) : Verdict.UNKNOWN;
     if (unchanged && subject.options.strategy() == DecomposeOptions.Strategy.ALL) {
       verdict = Verdict.NOTHING_TO_STAGE;
     } else if (unchanged) {

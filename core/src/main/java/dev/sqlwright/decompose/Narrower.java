@@ -197,10 +197,9 @@ final class Narrower {
     double usualKeys = Math.min(rows, estimates.rows(target));
     double share = 1;
     for (int i = 0; i < match.keys().size(); i++) {
-      double keys = distinctValues(match.sourceColumns().get(i), usualKeys);
-      double surviving = keys * (1 - Math.pow(1 - kept, Math.max(1, rows / keys)));
-      share =
-          Math.min(share, surviving / distinctValues(Exprs.asColumn(match.keys().get(i)), keys));
+      Column key = Exprs.asColumn(match.keys().get(i));
+      Column other = match.sourceColumns().get(i);
+      share = Math.min(share, estimates.semiJoinShare(key, other, kept, usualKeys));
     }
     return share;
   }

@@ -73,13 +73,13 @@ final class PlanCost {
 
   private void add(TableStage stage) {
     Relation.Scan scan = stage.scan();
+    // One pass serves all readers, and their matches against a table become one.
     Cost widest = Cost.ZERO;
     Set<List<String>> priced = new HashSet<>();
     for (Narrowing reader : stage.readers) {
       if (priced.add(reader.terms())) {
-        Cost read = read(reader, stage.columns);
+        Cost read = narrow(reader, stage.columns);
         widest = read.work() > widest.work() ? read : widest;
-        total = total.plus(keyMatches(reader));
       }
     }
     Staged written = stage.keys.staged(stage.rows, stage.bytes, stage.columns);
@@ -90,6 +90,31 @@ final class PlanCost {
       total = total.plus(costs.group(subject.estimates.rows(scan) * stage.readers.get(0).share()));
     }
     stage.readers.forEach(reader -> staged.put(reader.scan(), written));
+  }
+
+  /** Finds a reader's rows in one pass, or through an index if few keys are matched. */
+  private Cost narrow(Narrowing reader, Collection<Column> columns) {
+    Cost sources = Cost.ZERO;
+    for (Expr.KeyIn match : reader.keyMatches()) {
+      if (!staged.containsKey(match.source())) {
+        sources = sources.plus(narrow(source(match), match.sourceColumns()));
+      }
+    }
+    Cost least = read(reader, columns).plus(keyMatches(reader));
+    for (Expr term : reader.condition()) {
+      if (term instanceof Expr.KeyIn match) {
+        Cost lookUp = costs.lookUp(reader.scan(), match.keys(), keys(match).rows());
+        least = lookUp.work() < least.work() ? lookUp : least;
+      }
+    }
+    return sources.plus(least);
+  }
+
+  private Staged keys(Expr.KeyIn match) {
+    Relation.Scan scan = match.source();
+    double rows = subject.estimates.rows(scan) * source(match).share();
+    return staged.getOrDefault(
+        scan, new Staged(rows, 0, scan.table().layout().distStyle(), null, List.of()));
   }
 
   private Cost read(Narrowing reader, Collection<Column> columns) {
@@ -117,18 +142,10 @@ final class PlanCost {
         estimates.rows(reader.scan()) * estimates.selectivity(reader.scan(), reader.filters());
     Cost cost = Cost.ZERO;
     for (int i = 0; i < matches.size(); i++) {
-      Expr.KeyIn match = matches.get(i);
-      Narrowing source = source(match);
-      Staged keys = staged.get(match.source());
-      if (keys == null) {
-        double left = estimates.rows(match.source()) * source.share();
-        keys = new Staged(left, 0, match.source().table().layout().distStyle(), null, List.of());
-        cost = cost.plus(read(source, match.sourceColumns())).plus(keyMatches(source));
-      }
       // The most selective match comes first, and leaves the others little to test.
       double tested =
           i == 0 ? rows : Math.sqrt(rows * estimates.rows(reader.scan()) * reader.share());
-      cost = cost.plus(costs.semiJoin(tested, keys));
+      cost = cost.plus(costs.semiJoin(tested, keys(matches.get(i))));
     }
     return cost;
   }
@@ -136,7 +153,10 @@ final class PlanCost {
   private void add(ComputedStage stage) {
     ComputedStage.Candidate part = stage.candidate;
     List<Column> columns = part instanceof SharedQuery shared ? shared.columns(subject) : List.of();
-    Staged written = stage.keys.staged(part.rows(subject), part.bytes(subject), columns);
+    double left = Math.min(1, costs.shareLeft(part.root(), staged));
+    Staged written =
+        stage.keys.staged(
+            Math.max(1, part.rows(subject) * left), part.bytes(subject) * left, columns);
     total = total.plus(costs.body(part.root(), staged)).plus(costs.write(written, true));
     if (part instanceof SharedQuery shared) {
       shared.uses().forEach(use -> staged.put(use, written));

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Describes each stage: what it was, what it became, why these keys, and what it rests on. */
 final class Rationale {
+  private static final String FOR_STATISTICS =
+      " Its statistics keep the planner from counting that filter twice, here and in the stage it narrowed.";
+
   private final Subject subject;
   private final Plan plan;
   private final IdentityHashMap<Relation, String> stageOf = new IdentityHashMap<>();
@@ -42,7 +45,7 @@ final class Rationale {
         List.copyOf(sources),
         stage.select(subject),
         stage.keys,
-        was(scan) + " " + became(stage),
+        was(scan) + " " + became(stage) + (stage.forStatistics ? FOR_STATISTICS : ""),
         safety(stage),
         sized ? Math.round(stage.rows) : null,
         sized ? Math.round(subject.estimates.rows(scan)) : null);

@@ -11,9 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides which of the possible stages to keep. */
 final class StageSelection {
-  /** Estimates are rough, so a script must promise this much less work to be called cheaper. */
-  static final double CLEAR_GAIN = 0.8;
-
   /** Each trial plans and prices the whole statement, so a huge one gets only this many. */
   private static final int MOST_TRIALS = 60;
 
@@ -66,7 +63,7 @@ final class StageSelection {
         continue;
       }
       if (trialsLeft > 0) {
-        dropUnlessItPays(List.of(candidate.root()), CLEAR_GAIN);
+        dropUnlessItPays(List.of(candidate.root()), subject.costs.clearGain());
       } else {
         untested.add(candidate.root());
       }
@@ -84,7 +81,7 @@ final class StageSelection {
     }
     double original = subject.costs.query(new IdentityHashMap<>()).work();
     boolean sized = subject.scans.stream().allMatch(subject.estimates::isSized);
-    if (sized && work(plan) < original * CLEAR_GAIN) {
+    if (sized && work(plan) < original * subject.costs.clearGain()) {
       return plan;
     }
     excluded.addAll(subject.scans);
@@ -98,7 +95,7 @@ final class StageSelection {
       TableStage stage = plan.tables().get(i);
       if (stage.aggregation != null && !tried.contains(stage.aggregation.project())) {
         return List.of(stage.aggregation.project());
-      } else if (!tried.contains(stage.scan())) {
+      } else if (!stage.forStatistics && !tried.contains(stage.scan())) {
         return stage.readers.stream().<Relation>map(Narrowing::scan).toList();
       }
     }

@@ -6,6 +6,7 @@ import dev.sqlwright.bound.Trees;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,6 +23,9 @@ import java.util.TreeSet;
  * of joins.
  */
 final class TablePlanner {
+  /** Counting a filter twice does little harm when it keeps more than this. */
+  private static final double MISLEADING_SHARE = 0.25;
+
   /** A table with this many times fewer rows gains little from the keys of the other. */
   private static final int MUCH_SMALLER = 10;
 
@@ -73,6 +77,9 @@ final class TablePlanner {
   List<TableStage> plan() {
     settleAll(subject.scans);
     aggregateEarly();
+    if (!subject.hasKeys()) {
+      stageForStatistics();
+    }
     return stages;
   }
 
@@ -127,11 +134,44 @@ final class TablePlanner {
     }
   }
 
+  /**
+   * The query still filters and joins the small tables that narrowed a stage. PostgreSQL would
+   * count those filters a second time, expect a row or two, and choose nested loops. The statistics
+   * of a stage tell it that the filter drops nothing more.
+   */
+  private void stageForStatistics() {
+    Map<List<Object>, List<Narrowing>> alike = new LinkedHashMap<>();
+    Set<Relation> seen = Trees.identitySet();
+    for (TableStage stage : stages) {
+      for (Narrowing reader : stage.readers) {
+        for (Expr.KeyIn match : reader.keyMatches()) {
+          Narrowing source = settled.source(match);
+          Relation.Scan scan = source.scan();
+          if (source.share() < MISLEADING_SHARE
+              && !settled.stages.containsKey(scan)
+              && !subject.mayBeLarge(scan)
+              && subject.isReplaceable(scan)
+              && seen.add(scan)) {
+            List<Object> key = List.of(subject.tableSql(scan), source.terms());
+            alike.computeIfAbsent(key, k -> new ArrayList<>()).add(source);
+          }
+        }
+      }
+    }
+    // Other stages keep reading the tables themselves, which parallel workers can share.
+    alike.values().forEach(readers -> newStage(readers).forStatistics = true);
+  }
+
   private TableStage addStage(List<Narrowing> readers) {
+    TableStage stage = newStage(readers);
+    readers.forEach(reader -> settled.stages.put(reader.scan(), stage));
+    return stage;
+  }
+
+  private TableStage newStage(List<Narrowing> readers) {
     TableStage stage = new TableStage(subject, names, readers, sql.anyOf(readers));
     stage.sources.addAll(sql.sources(readers, stage.terms));
     stages.add(stage);
-    readers.forEach(reader -> settled.stages.put(reader.scan(), stage));
     return stage;
   }
 

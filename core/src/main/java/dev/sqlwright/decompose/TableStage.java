@@ -27,6 +27,10 @@ final class TableStage {
   final List<Column> columns;
 
   final boolean allColumns;
+
+  /** Whether it is a small table's, made only so that the planner counts its rows right. */
+  boolean forStatistics;
+
   double rows;
   double bytes;
   @Nullable PreAggregation aggregation;

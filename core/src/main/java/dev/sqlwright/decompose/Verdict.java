@@ -21,9 +21,9 @@ record Verdict(Recommendation recommendation, String text) {
           Recommendation.UNKNOWN,
           "Unknown: the catalog lacks table sizes, so we cannot say whether the stages pay. Time both.");
 
-  static Verdict comparing(Cost original, Cost staged) {
+  static Verdict comparing(Cost original, Cost staged, double clearGain) {
     double ratio = staged.work() / Math.max(1, original.work());
-    if (ratio < StageSelection.CLEAR_GAIN) {
+    if (ratio < clearGain) {
       return new Verdict(
           Recommendation.SCRIPT,
           "Run the script: by the cost model, the original does about "
@@ -31,7 +31,7 @@ record Verdict(Recommendation recommendation, String text) {
               + " times the work. Time both to be sure.");
     }
     String comparison =
-        ratio <= 1 / StageSelection.CLEAR_GAIN
+        ratio <= 1 / clearGain
             ? "about as much work as the original"
             : "about " + Amounts.plain(ratio) + " times the work of the original";
     return new Verdict(

@@ -17,6 +17,12 @@ public final class Assumptions {
   static final double UNLISTED_COLUMNS = 20;
   static final double DAYS_IN_A_TABLE = 3 * 365;
 
+  /** A distribution key is chosen for its many values: each is taken to be in this many rows. */
+  static final double ROWS_PER_KEY = 10;
+
+  /** Text of at most three characters is a code, such as a country's, with this many values. */
+  static final double CODES = 50;
+
   /** An AUTO table is taken to be ALL below this many rows, and EVEN from there on. */
   static final double AUTO_ALL_ROWS = 1e6;
 
@@ -46,6 +52,12 @@ public final class Assumptions {
 
   static final double ROWS_PER_UNNEST = 10;
 
+  /** PostgreSQL takes the keys of a join to be unrelated, so from this many it expects one row. */
+  static final int MISLEADING_KEYS = 3;
+
+  /** PostgreSQL's planner reads a table whole when it wants more than this share of the rows. */
+  static final double LOOKED_UP_SHARE = 0.005;
+
   /** Keeps chains of cross joins and of doubled views finite. */
   static final double LARGEST_NUMBER = 1e30;
 
@@ -61,6 +73,7 @@ public final class Assumptions {
    * @param rowSampled gathering statistics, for each of the first {@code sampleRows} of a stage
    * @param statement planning, compiling and committing one more statement
    * @param parallelGain how much faster work is when parallel workers may share it
+   * @param clearGain estimates are rough, so a script must promise at most this share of the work
    */
   record Prices(
       double byteScanned,
@@ -79,13 +92,14 @@ public final class Assumptions {
       double rowSampled,
       double sampleRows,
       double statement,
-      double parallelGain) {}
+      double parallelGain,
+      double clearGain) {}
 
   static final Prices CLUSTER =
-      new Prices(1, 1, 5, 0, 6, 10, 10, 40, 10, 5, 5, 30, 80, 0, 0, 2e8, 1);
+      new Prices(1, 1, 5, 0, 6, 10, 10, 40, 10, 5, 5, 30, 80, 0, 0, 2e8, 1, 0.8);
 
   static final Prices SINGLE_SERVER =
-      new Prices(0.3, 60, 5, 1500, 0, 2, 250, 150, 50, 80, 100, 400, 700, 1500, 3e4, 4e6, 1.7);
+      new Prices(0.3, 60, 5, 1500, 0, 2, 250, 150, 50, 80, 100, 400, 700, 1500, 3e4, 4e6, 1.7, 0.6);
 
   private Assumptions() {}
 

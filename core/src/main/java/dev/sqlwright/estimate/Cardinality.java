@@ -1,12 +1,15 @@
 package dev.sqlwright.estimate;
 
 import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.facts.Facts;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** How many rows come out of joins and groupings. */
 final class Cardinality {
@@ -14,6 +17,9 @@ final class Cardinality {
   private final ColumnStatistics statistics;
   private final Selectivity selectivity;
   private final IdentityHashMap<Relation.Scan, Double> restricted = new IdentityHashMap<>();
+
+  /** What is left of a stored column's values after its own filters and the joins so far. */
+  private final Map<Column, Double> filtered = new HashMap<>();
 
   Cardinality(Facts facts, ColumnStatistics statistics, Selectivity selectivity) {
     this.facts = facts;
@@ -29,6 +35,15 @@ final class Cardinality {
       restricted.put(scan, rows);
     }
     return rows;
+  }
+
+  /** The rows of {@code input} that pass the conjuncts. Call it from the scans upward. */
+  double filteredRows(Plan input, List<Expr> conjuncts) {
+    if (input instanceof Plan.Read) {
+      filtered.putAll(selectivity.byColumn(conjuncts));
+      return Math.max(1, input.rows() * selectivity.of(conjuncts));
+    }
+    return Math.max(1, input.rows() * selectivity.given(conjuncts, filtered));
   }
 
   /** The share of all pairs of rows that agree on {@code keys}. */
@@ -53,18 +68,48 @@ final class Cardinality {
       leftValues = Math.min(leftValues, leftWhole);
       rightValues = Math.min(rightValues, rightWhole);
     }
-    return 1 / domain(leftValues, left.rows(), rightValues, right.rows());
+    Column a = keys.size() == 1 ? keys.get(0).leftColumn() : null;
+    Column b = keys.get(0).rightColumn();
+    if (a == null || b == null) {
+      return 1 / Math.max(1, Math.max(leftValues, rightValues));
+    }
+    // However a side is filtered later, a key of it matches no more than once.
+    return 1
+        / (leftValues < rightValues
+            ? Math.max(domain(a, leftValues, b, rightValues), Math.min(rightValues, right.rows()))
+            : Math.max(domain(b, rightValues, a, leftValues), Math.min(leftValues, left.rows())));
   }
 
   /**
    * How many values two join columns are spread over. A calendar holds far more days than a fact
-   * table uses. A filter on the year keeps days that the facts use, and one on the month keeps days
-   * everywhere; not knowing which we have, we take the geometric mean of the two readings.
+   * table uses. A filter on one of its columns that is narrower than the part in use, as on the
+   * year, is taken to lie within that part; a wider one, as on the month, to keep days everywhere.
    */
-  static double domain(double leftValues, double leftRows, double rightValues, double rightRows) {
-    double left = Math.sqrt(leftValues * Math.min(leftValues, leftRows));
-    double right = Math.sqrt(rightValues * Math.min(rightValues, rightRows));
-    return Math.max(Math.max(left, right), Math.max(1, Math.min(leftValues, rightValues)));
+  double domain(Column few, double fewValues, Column many, double manyValues) {
+    ValueShares inUse = statistics.shares(few);
+    ValueShares all = statistics.shares(many);
+    double used =
+        inUse == null || all == null ? Double.NaN : all.between(inUse.least(), inUse.greatest());
+    used = Double.isNaN(used) ? fewValues / manyValues : Math.max(used, fewValues / manyValues);
+    Relation.Scan scan = statistics.scanOf(many);
+    return Math.max(
+        1,
+        scan != null && used < 1 && isFilteredWithin(scan, used) ? manyValues * used : manyValues);
+  }
+
+  private boolean isFilteredWithin(Relation.Scan scan, double used) {
+    List<Expr> filters = facts.restrictions().of(scan);
+    boolean within = false;
+    for (Map.Entry<Column, Double> kept : selectivity.byColumn(filters).entrySet()) {
+      if (kept.getValue() < used) {
+        within = true;
+        filtered.putIfAbsent(kept.getKey(), used);
+      }
+    }
+    for (Expr filter : filters) {
+      within |= selectivity.of(List.of(filter)) < used;
+    }
+    return within;
   }
 
   private static double unfiltered(Plan plan) {
@@ -79,10 +124,8 @@ final class Cardinality {
     double groups = 1;
     for (Column key : keys) {
       Relation.Scan scan = statistics.scanOf(key);
-      double values = statistics.distinct(key);
-      if (Double.isNaN(values)) {
-        values = Math.sqrt(scan == null ? rows : statistics.rows(scan));
-      }
+      double values =
+          Math.max(1, statistics.likelyDistinct(key, rows) * statistics.lookUp(key, filtered));
       if (scan == null) {
         groups *= values;
       } else {

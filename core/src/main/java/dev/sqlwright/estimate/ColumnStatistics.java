@@ -10,6 +10,7 @@ import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.catalog.Statistics;
 import dev.sqlwright.catalog.Table;
 import dev.sqlwright.catalog.TableColumn;
+import dev.sqlwright.catalog.ValueStatistics;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -30,6 +31,7 @@ final class ColumnStatistics {
   private final Map<Column, Relation.SetOperation.Merged> merged = new HashMap<>();
   private final Map<Column, Double> inferred = new HashMap<>();
   private final Map<Column, Double> distinct = new HashMap<>();
+  private final IdentityHashMap<ValueStatistics, ValueShares> shares = new IdentityHashMap<>();
   private final IdentityHashMap<Table, Double> declaredWidths = new IdentityHashMap<>();
 
   ColumnStatistics(List<Relation> relations) {
@@ -86,6 +88,17 @@ final class ColumnStatistics {
     return copies.getOrDefault(column, column);
   }
 
+  /** The share given for the stored column behind this one, or else 1. A union's is its first. */
+  double lookUp(Column column, Map<Column, Double> shares) {
+    Column source = original(column);
+    for (Relation.SetOperation.Merged union = merged.get(source);
+        union != null && !shares.isEmpty() && union.sources().get(0).isPresent();
+        union = merged.get(source)) {
+      source = original(union.sources().get(0).get());
+    }
+    return shares.getOrDefault(source, 1.0);
+  }
+
   Relation.@Nullable Scan scanOf(Column column) {
     Stored found = stored.get(original(column));
     return found == null ? null : found.scan();
@@ -111,8 +124,22 @@ final class ColumnStatistics {
       return;
     }
     double known = declaredDistinct(there);
+    if (Double.isNaN(known) && isLabel(rows(here.scan()) < rows(there.scan()) ? column : partner)) {
+      return;
+    }
     double count = Math.min(rows(here.scan()), Double.isNaN(known) ? rows(there.scan()) : known);
     inferred.put(column, Math.min(count, inferred.getOrDefault(column, count)));
+  }
+
+  /** Text that is not what its table is keyed on, such as a country, is shared by many rows. */
+  private boolean isLabel(Column column) {
+    Relation.Scan scan = scanOf(column);
+    if (scan == null || !column.type().isText()) {
+      return false;
+    }
+    String distKey = scan.table().layout().distKey();
+    return !column.name().equalsIgnoreCase(distKey)
+        && (distKey != null || !scan.table().primaryKey().isEmpty());
   }
 
   static boolean isSized(Relation.Scan scan) {
@@ -202,6 +229,37 @@ final class ColumnStatistics {
     return known;
   }
 
+  /** The distinct count or a guess at it, for a column of {@code rows} rows if not of a table. */
+  double likelyDistinct(Column column, double rows) {
+    double values = distinct(column);
+    Relation.Scan scan = scanOf(column);
+    if (!Double.isNaN(values)) {
+      return values;
+    } else if (scan == null) {
+      return Math.sqrt(rows);
+    } else if (original(column).name().equalsIgnoreCase(scan.table().layout().distKey())) {
+      return Math.max(Math.sqrt(rows(scan)), rows(scan) / Assumptions.ROWS_PER_KEY);
+    }
+    return column.type().kind() == SqlType.Kind.DATE
+        ? Math.min(rows(scan), Assumptions.DAYS_IN_A_TABLE)
+        : Math.sqrt(rows(scan));
+  }
+
+  /** How the values of the stored column that {@code expr} copies are spread, if that is known. */
+  @Nullable ValueShares shares(Expr expr) {
+    Column column = Exprs.asColumn(Exprs.likely(expr));
+    return column == null ? null : shares(column);
+  }
+
+  @Nullable ValueShares shares(Column column) {
+    Stored found = stored.get(original(column));
+    TableColumn declared = found == null ? null : found.declared();
+    ValueStatistics values = declared == null ? null : declared.values();
+    return values == null
+        ? null
+        : shares.computeIfAbsent(values, v -> ValueShares.of(v, column.type(), distinct(column)));
+  }
+
   /** A function is taken to keep the values of its most varied argument apart. */
   double distinct(Expr expr) {
     if (expr instanceof Expr.Case choice && hasConstantResults(choice)) {
@@ -261,6 +319,10 @@ final class ColumnStatistics {
     if (key.size() == 1 && key.get(0).equalsIgnoreCase(declared.name())) {
       return rows(column.scan());
     }
-    return declared.type().kind() == SqlType.Kind.BOOLEAN ? 2 : Double.NaN;
+    SqlType type = declared.type();
+    if (type.isText() && type.size() > 0 && type.size() <= 3) {
+      return Math.min(Assumptions.CODES, rows(column.scan()));
+    }
+    return type.kind() == SqlType.Kind.BOOLEAN ? 2 : Double.NaN;
   }
 }

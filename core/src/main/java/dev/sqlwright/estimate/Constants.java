@@ -6,11 +6,16 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads the bounds of a range roughly, to tell how wide it is. NaN means unknown. */
 final class Constants {
   /** Stands for today. Any day will do for the distance between two bounds that both use it. */
   private static final double TODAY = 1e7;
+
+  private static final Pattern DAY =
+      Pattern.compile("(\\d{4})-(\\d\\d?)-(\\d\\d?)(?:[ T](\\d\\d?))?");
 
   private Constants() {}
 
@@ -37,10 +42,21 @@ final class Constants {
                 : isClock(part));
   }
 
+  /** The value, unless it is written relative to the clock. */
+  static double fixed(Expr expr) {
+    double value = value(expr);
+    return isRelative(expr, value) ? Double.NaN : value;
+  }
+
+  /** A number, or the day of a date or time. */
+  static double value(String text) {
+    double day = day(text);
+    return Double.isNaN(day) ? number(text) : day;
+  }
+
   static double value(Expr expr) {
     if (expr instanceof Expr.Literal literal) {
-      double day = day(literal.value());
-      return Double.isNaN(day) ? number(literal.value()) : day;
+      return value(literal.value());
     } else if (expr instanceof Expr.Cast cast) {
       return value(cast.value());
     } else if (expr instanceof Expr.Interval interval) {
@@ -55,6 +71,9 @@ final class Constants {
     if (arguments.size() == 2 && (function.equals("+") || function.equals("-"))) {
       double right = value(arguments.get(1));
       return value(arguments.get(0)) + (function.equals("+") ? right : -right);
+    }
+    if (arguments.size() == 1 && function.equals("-")) {
+      return -value(arguments.get(0));
     }
     if (arguments.size() == 3 && (function.equals("dateadd") || function.equals("date_add"))) {
       Expr part = arguments.get(0);
@@ -105,18 +124,19 @@ final class Constants {
   }
 
   private static double day(String text) {
-    if (text.length() < 10 || text.charAt(4) != '-' || text.charAt(7) != '-') {
+    Matcher parts = DAY.matcher(text);
+    if (!parts.lookingAt()) {
       return Double.NaN;
     }
     try {
       LocalDate date =
           LocalDate.of(
-              Integer.parseInt(text, 0, 4, 10),
-              Integer.parseInt(text, 5, 7, 10),
-              Integer.parseInt(text, 8, 10, 10));
-      int hour = text.length() < 13 ? 0 : Integer.parseInt(text, 11, 13, 10);
+              Integer.parseInt(parts.group(1)),
+              Integer.parseInt(parts.group(2)),
+              Integer.parseInt(parts.group(3)));
+      int hour = parts.group(4) == null ? 0 : Integer.parseInt(parts.group(4));
       return date.toEpochDay() + hour / 24.0;
-    } catch (NumberFormatException | DateTimeException notADate) {
+    } catch (DateTimeException notADate) {
       return Double.NaN;
     }
   }

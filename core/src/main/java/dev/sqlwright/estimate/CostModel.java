@@ -7,6 +7,7 @@ import dev.sqlwright.bound.Relation;
 import dev.sqlwright.catalog.Layout;
 import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.facts.Facts;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,8 +44,14 @@ public final class CostModel {
   /** The cost of computing one CTE body or subquery once, ignoring its correlation. */
   public Cost body(Relation root, Map<Relation, Staged> staged) {
     Simulation simulation = Simulation.ofCost(planner, staged, cluster);
-    simulation.run(planner.plan(root));
+    simulation.runBody(root);
     return simulation.cost();
+  }
+
+  /** The share of that body's rows that is left when it reads the stages. */
+  public double shareLeft(Relation root, Map<Relation, Staged> staged) {
+    return Simulation.ofCost(planner, staged, cluster).runBody(root).rows
+        / planner.plan(root).rows();
   }
 
   /** The cost of reading some columns of a table under some filters. */
@@ -55,6 +62,25 @@ public final class CostModel {
     }
     return Simulation.ofCost(planner, Map.of(), cluster)
         .scanCost(scan, planner.zoneShare(scan, filters), planner.width(scan, read));
+  }
+
+  /**
+   * The cost of fetching the rows that match {@code probes} values of {@code keys} through the
+   * table's primary key. Its work is infinite where there is no such index.
+   */
+  public Cost lookUp(Relation.Scan scan, List<Expr> keys, double probes) {
+    List<JoinKey> equalities = new ArrayList<>();
+    for (Expr key : cluster ? List.<Expr>of() : keys) {
+      equalities.add(new JoinKey(key, key, key.span()));
+    }
+    double work =
+        Simulation.ofCost(planner, Map.of(), cluster).lookUpWork(scan, equalities, probes);
+    return new Cost(0, 0, 0, work);
+  }
+
+  /** A script is called cheaper only if it promises at most this share of the original's work. */
+  public double clearGain() {
+    return prices.clearGain();
   }
 
   /** The cost of testing {@code rows} rows against the keys of a stage: {@code key IN (SELECT)}. */

@@ -6,6 +6,7 @@ import dev.sqlwright.bound.Relation;
 import dev.sqlwright.facts.Facts;
 import java.util.Collection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Row counts, widths and distinct counts for one statement. Where the catalog is silent they rest
@@ -36,20 +37,24 @@ public final class Estimates {
   }
 
   /**
-   * The share of a table's rows whose {@code key} is found in {@code other}, when {@code otherRows}
-   * rows are left of the table that {@code other} belongs to: what a semi-join keeps.
+   * What a semi-join keeps: the share of a table's rows whose {@code key} is found in {@code
+   * other}, when the share {@code kept} is left of the table that {@code other} belongs to.
+   *
+   * @param key null for an expression
+   * @param usualValues the distinct values of {@code other}, if the catalog does not tell
    */
-  public double semiJoinShare(Column key, Column other, double otherRows) {
-    double values = distinctValues(other);
+  public double semiJoinShare(@Nullable Column key, Column other, double kept, double usualValues) {
+    double values = knowsDistinctValues(other) ? distinctValues(other) : usualValues;
     Relation.Scan scan = planner.statistics.scanOf(other);
-    double whole = scan == null ? values : rows(scan);
-    double left = Math.min(values, otherRows);
-    if (whole > values) {
-      // A value stays if any of its rows does.
-      left = values * (1 - Math.pow(1 - Math.min(1, otherRows / whole), whole / values));
+    double rowsEach = scan == null ? 1 : Math.max(1, rows(scan) / values);
+    // A value stays if any of its rows does.
+    double left = values * (1 - Math.pow(1 - kept, rowsEach));
+    if (key == null || !knowsDistinctValues(key)) {
+      return left / values;
     }
-    double keys = knowsDistinctValues(key) ? distinctValues(key) : values;
-    return Math.min(1, left / Cardinality.domain(keys, keys, values, left));
+    double keys = distinctValues(key);
+    return Math.min(
+        1, left / (keys < values ? planner.cardinality.domain(key, keys, other, values) : keys));
   }
 
   /** How many groups {@code rows} rows fall into. */
@@ -59,11 +64,7 @@ public final class Estimates {
 
   /** The distinct values of the base column that this one copies, before any filter. */
   public double distinctValues(Column column) {
-    if (knowsDistinctValues(column)) {
-      return planner.statistics.distinct(column);
-    }
-    Relation.Scan scan = planner.statistics.scanOf(column);
-    return Math.sqrt(scan == null ? Assumptions.UNSIZED_ROWS : rows(scan));
+    return planner.statistics.likelyDistinct(column, Assumptions.UNSIZED_ROWS);
   }
 
   /** Whether {@code n_distinct}, a declared key or the table that it joins gives the count. */

@@ -34,6 +34,15 @@ final class Flow {
   /** Whether the planner takes it for a handful of rows, whatever it holds. */
   boolean misjudged;
 
+  /** Whether the planner multiplied the shares of several related keys, and expects one row. */
+  boolean underestimated;
+
+  /** The rows of the largest table beneath, as far as nothing has been grouped. */
+  double largestTable;
+
+  /** Whether the statistics list no value that passes its filters, so that the work ends early. */
+  boolean empty;
+
   Flow(String name, double rows, Distribution distribution) {
     this.name = name;
     this.rows = rows;

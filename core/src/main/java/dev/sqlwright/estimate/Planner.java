@@ -29,6 +29,7 @@ final class Planner {
   private final IdentityHashMap<Relation, Plan> plans = new IdentityHashMap<>();
   private final IdentityHashMap<Relation, Plan.Subplan> subplans = new IdentityHashMap<>();
   private final IdentityHashMap<Definition, Integer> uses = new IdentityHashMap<>();
+  private final Set<Relation> keptBodies = Trees.identitySet();
 
   /** The enclosing queries' columns that the subquery being planned reads. */
   private Set<Column> outer = Set.of();
@@ -49,12 +50,19 @@ final class Planner {
     }
     for (Relation.Use use : Trees.only(Relation.Use.class, facts.relations())) {
       uses.put(use.definition(), uses.getOrDefault(use.definition(), 0) + 1);
+      if (isKept(use.definition())) {
+        keptBodies.add(use.definition().body().root());
+      }
     }
   }
 
   /** Whether an engine computes this CTE once and keeps its rows for several readers. */
   boolean isKept(Definition definition) {
     return definition.view() == null && uses.getOrDefault(definition, 0) > 1;
+  }
+
+  boolean isKeptBody(Relation root) {
+    return keptBodies.contains(root);
   }
 
   boolean isOuter(Column column) {
@@ -246,7 +254,7 @@ final class Planner {
       }
     }
     correlations.addAll(keys);
-    double rows = Math.max(1, input.rows() * selectivity.of(plain));
+    double rows = cardinality.filteredRows(input, plain);
     return new Plan.Select(input, plain, keys, selectivity.of(correlated), rows, input.width());
   }
 

@@ -85,13 +85,19 @@ final class Simulation {
     }
   }
 
+  /** Runs the body of a stage. The filters of a kept CTE's readers stay outside it. */
+  Flow runBody(Relation root) {
+    fenced = planner.isKeptBody(root);
+    return run(planner.plan(root));
+  }
+
   Flow run(Plan plan) {
     if (plan instanceof Plan.Read read) {
       return read(read);
     } else if (plan instanceof Plan.Select select) {
       return select(select);
     } else if (plan instanceof Plan.Join join) {
-      return join(join, run(join.left()), subquery(join.subquery(), join.right(), join.keys()));
+      return join(join);
     } else if (plan instanceof Plan.Step step) {
       return step(step);
     } else if (plan instanceof Plan.Shared shared) {
@@ -137,6 +143,7 @@ final class Simulation {
       flow = new Flow(name, rows, Distribution.of(scan, read.rows()));
       flow.parallel = !perRow;
       flow.scanWork = reading.work();
+      flow.largestTable = read.rows();
     } else {
       double rows = Math.min(stage.rows(), read.restricted());
       double share = isSortedForFilter(stage, scan) ? rows / Math.max(1, stage.rows()) : 1;
@@ -199,7 +206,9 @@ final class Simulation {
     }
     flow.sized = source.sized;
     flow.scan = source.scan;
+    flow.empty = source.empty;
     if (kept) {
+      flow.underestimated = source.underestimated;
       charge(flow.rows * (prices.rowScanned() + shared.width() * prices.byteScanned()), false);
       flow.withoutStatistics = true;
     } else {
@@ -232,6 +241,7 @@ final class Simulation {
   private Flow select(Plan.Select select) {
     Flow flow = run(select.input());
     flow.rows = Math.min(flow.rows, select.rows());
+    flow.empty |= !cluster && planner.selectivity.of(select.conjuncts()) == 0;
     if (perRow) {
       flow.rows = Math.max(1, flow.rows * select.correlatedShare());
       lookUp(flow, JoinKey.swapped(select.correlations()), 1);
@@ -258,6 +268,20 @@ final class Simulation {
     if (cluster || scan == null || flow.scanWork == 0) {
       return false;
     }
+    double work = lookUpWork(scan, keys, probes);
+    if (work >= flow.scanWork) {
+      return false;
+    }
+    charge(work - flow.scanWork, false);
+    flow.scanWork = 0;
+    return true;
+  }
+
+  /**
+   * Infinite unless the left side of one of {@code keys} leads the primary key, and few rows are
+   * wanted.
+   */
+  double lookUpWork(Relation.Scan scan, List<JoinKey> keys, double probes) {
     double values = 1;
     for (String name : scan.table().primaryKey()) {
       Column column = keyNamed(keys, name);
@@ -268,13 +292,10 @@ final class Simulation {
       values *= Double.isNaN(distinct) ? 1 : distinct;
     }
     double rowsEach = Math.max(1, planner.statistics.rows(scan) / values);
-    double work = probes * (1 + rowsEach) * prices.indexProbe() / 2;
-    if (values == 1 || work >= flow.scanWork) {
-      return false;
-    }
-    charge(work - flow.scanWork, false);
-    flow.scanWork = 0;
-    return true;
+    boolean few = probes * rowsEach <= Assumptions.LOOKED_UP_SHARE * planner.statistics.rows(scan);
+    return values == 1 || !few
+        ? Double.POSITIVE_INFINITY
+        : probes * (1 + rowsEach) * prices.indexProbe() / 2;
   }
 
   private @Nullable Column keyNamed(List<JoinKey> keys, String name) {
@@ -352,6 +373,22 @@ final class Simulation {
     return join(join, flow, result);
   }
 
+  /** PostgreSQL does not start one side of an inner join when it finds the other empty. */
+  private Flow join(Plan.Join join) {
+    Cost before = cost;
+    cost = Cost.ZERO;
+    Flow left = run(join.left());
+    Cost leftCost = cost;
+    cost = Cost.ZERO;
+    Flow right = subquery(join.subquery(), join.right(), join.keys());
+    if (join.kind() == Kind.INNER && (left.empty || right.empty)) {
+      cost = before.plus(left.empty ? leftCost : cost);
+      return left.empty ? left : right;
+    }
+    cost = before.plus(leftCost).plus(cost);
+    return join(join, left, right);
+  }
+
   private Flow join(Plan.Join join, Flow left, Flow right) {
     double rows = Math.min(join.rows(), share(left, join.left(), join.rows()));
     if (join.kind() == Kind.INNER || join.kind() == Kind.RIGHT) {
@@ -379,6 +416,13 @@ final class Simulation {
         && !lookUp(left, join.keys(), right.rows)) {
       work += Math.min(left.rows, right.rows) * copies * prices.rowHashed();
       work += Math.max(left.rows, right.rows) * prices.rowProbed();
+    }
+    flow.largestTable = Math.max(left.largestTable, right.largestTable);
+    flow.underestimated = !cluster && join.keys().size() >= Assumptions.MISLEADING_KEYS;
+    if ((left.underestimated && left.withoutStatistics)
+        || (right.underestimated && right.withoutStatistics)) {
+      // Expecting one row from the CTE, the planner fetches the other side's rows one by one.
+      work += flow.largestTable * prices.indexProbe();
     }
     charge(work, flow.parallel);
     flow.inputs = left.inputs + right.inputs;
@@ -427,6 +471,8 @@ final class Simulation {
     } else {
       charge(flow.rows * prices.rowJoined(), flow.parallel);
     }
+    flow.empty &= !(relation instanceof Relation.Aggregate whole && whole.keys().isEmpty());
+    flow.largestTable = 0;
     flow.scan = null;
     flow.parallel = false;
     flow.withoutStatistics = false;

@@ -44,20 +44,21 @@ final class TpcdsDatabase {
       WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace ORDER BY 2""";
   private static final String COLUMN_ROWS =
       """
-      SELECT schemaname, tablename, attname AS column, n_distinct
+      SELECT schemaname, tablename, attname, n_distinct, null_frac, most_common_vals,
+             most_common_freqs, histogram_bounds
       FROM pg_stats WHERE schemaname = 'public' ORDER BY 2, 3""";
 
   private TpcdsDatabase() {}
 
-  /** Loads the data unless an earlier run left it, and its catalog files, in {@code folder}. */
+  /** Loads the data unless an earlier run did, and writes the catalog files to {@code folder}. */
   static Catalog prepare(Connection connection, String schema, double scale, Path folder)
       throws IOException, SQLException {
     if (!Files.exists(folder.resolve("schema.sql"))) {
       load(connection, schema, scale);
-      Files.writeString(folder.resolve("tables.csv"), csv(connection, TABLE_ROWS));
-      Files.writeString(folder.resolve("columns.csv"), csv(connection, COLUMN_ROWS));
       Files.writeString(folder.resolve("schema.sql"), schema);
     }
+    Files.writeString(folder.resolve("tables.csv"), csv(connection, TABLE_ROWS));
+    Files.writeString(folder.resolve("columns.csv"), csv(connection, COLUMN_ROWS));
     try (Statement statement = connection.createStatement()) {
       statement.execute(
           """

@@ -149,6 +149,7 @@ final class StoredTables {
             row.getString("data_type"), type -> SqlTypes.parse(type, Dialect.REDSHIFT)),
         row.getBoolean("is_not_null"),
         number(row, "n_distinct"),
+        null,
         row.getString("encoding"));
   }
 
