@@ -29,7 +29,7 @@ public final class DecomposeCommand implements Command {
   @Override
   public Exit run(Invocation call) {
     DecomposeOptions options = StagingOptions.read(call.arguments());
-    Input input = call.input();
+    Input input = call.toRun().input();
     Decomposition result = call.sqlwright().decompose(input, options);
     return call.report(result, () -> render(call, input, result));
   }

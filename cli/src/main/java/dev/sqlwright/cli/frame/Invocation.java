@@ -48,6 +48,7 @@ public final class Invocation implements AutoCloseable {
   private @Nullable DbtManifest manifest;
   private boolean manifestSought;
   private @Nullable List<Input> inputs;
+  private boolean toRun;
   private @Nullable Cluster cluster;
   private volatile @Nullable Progress progress;
 
@@ -191,7 +192,7 @@ public final class Invocation implements AutoCloseable {
               configuration(),
               charset(),
               arguments.values(SharedOptions.EXCLUDE),
-              TemplateOptions.templates(this));
+              TemplateOptions.templates(this, toRun));
       if (operands.isEmpty() && environment.inputIsTerminal()) {
         err()
             .line(
@@ -208,6 +209,12 @@ public final class Invocation implements AutoCloseable {
       }
     }
     return inputs;
+  }
+
+  /** Says, before they are read, that the inputs will be run or handed back to be run. */
+  public Invocation toRun() {
+    toRun = true;
+    return this;
   }
 
   /** The input of a command that works on exactly one. */

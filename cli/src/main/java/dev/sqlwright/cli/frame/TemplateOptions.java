@@ -26,11 +26,12 @@ public final class TemplateOptions {
 
   private TemplateOptions() {}
 
-  static Templates templates(Invocation call) {
+  static Templates templates(Invocation call, boolean toRun) {
     Variables variables =
         new Variables(call.configuration().variables(), call.arguments().values(VAR));
     Catalog whenAsked = name -> call.catalog().find(name);
-    return new Templates(call.environment(), call.dialect(), variables, whenAsked, call.manifest());
+    return new Templates(
+        call.environment(), call.dialect(), variables, whenAsked, call.manifest(), toRun);
   }
 
   /** The one named by {@code --manifest}, or else one among the catalog files. */

@@ -21,6 +21,7 @@ final class DbtContext {
    * What is known around a model.
    *
    * @param self the table that the file would be saved as
+   * @param toRun whether the SQL may be run, so that no stand-in will do for a macro
    */
   record Surroundings(
       TableName self,
@@ -28,7 +29,8 @@ final class DbtContext {
       Variables variables,
       Catalog catalog,
       @Nullable DbtProject project,
-      @Nullable DbtManifest manifest) {}
+      @Nullable DbtManifest manifest,
+      boolean toRun) {}
 
   /** How the placeholder for an unknown table's columns begins. */
   static final String COLUMNS = "columns(";
@@ -128,9 +130,18 @@ final class DbtContext {
     if (macro == null && anyPackage) {
       // Ours come first: the originals ask the warehouse for what we take from the catalog.
       macro = Macros.BUILT_IN.find(owner.isEmpty() ? "dbt" : owner, name);
-      macro = macro != null ? macro : supplied(owner, name);
+      Node.Macro original = macro != null ? null : supplied(owner, name);
       macro =
-          macro != null || !owner.equals("dbt_utils") ? macro : Macros.BUILT_IN.find("dbt", name);
+          macro != null || original != null || !owner.equals("dbt_utils")
+              ? macro
+              : Macros.BUILT_IN.find("dbt", name);
+      if (macro != null && around.toRun()) {
+        throw TemplateError.fatal(
+            "only dbt knows the exact SQL of "
+                + path
+                + "; give the model's file from target/compiled, or --manifest");
+      }
+      macro = macro != null ? macro : original;
     }
     return macro == null ? null : renderer.callable(macro, null);
   }

@@ -35,14 +35,20 @@ public final class Templates {
   private final Variables variables;
   private final Catalog catalog;
   private final @Nullable DbtManifest manifest;
+  private final boolean toRun;
   private final Map<Path, Optional<DbtProject>> projects = new HashMap<>();
 
+  /**
+   * With {@code toRun}, the SQL may end up being run, and so must be what dbt itself would give.
+   */
   public Templates(
       Environment environment,
       Dialect dialect,
       Variables variables,
       Catalog catalog,
-      @Nullable DbtManifest manifest) {
+      @Nullable DbtManifest manifest,
+      boolean toRun) {
+    this.toRun = toRun;
     this.environment = environment;
     this.dialect = dialect;
     this.variables = variables;
@@ -79,7 +85,7 @@ public final class Templates {
       DbtContext dbt =
           new DbtContext(
               source,
-              new DbtContext.Surroundings(self, own, variables, catalog, project, manifest));
+              new DbtContext.Surroundings(self, own, variables, catalog, project, manifest, toRun));
       source = renderOrCompiled(source, dbt.renderer(), model);
       guesses =
           model != null && source.text().equals(model.compiledCode())

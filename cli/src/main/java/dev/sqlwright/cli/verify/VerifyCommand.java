@@ -49,7 +49,7 @@ public final class VerifyCommand implements Command {
   @Override
   public Exit run(Invocation call) {
     VerifyOptions options = new VerifyOptions(data(call), StagingOptions.read(call.arguments()));
-    List<Input> inputs = call.inputs();
+    List<Input> inputs = call.toRun().inputs();
     // With an unreadable rewrite, the one input left must not pass for a request to decompose.
     if (!call.problems().isEmpty()) {
       throw new Failure(call.problems().remove(call.problems().size() - 1));

@@ -116,6 +116,17 @@ class DbtTest {
   }
 
   @Test
+  void aStandInForAMacroNeverReachesARewrite() {
+    cli.file("models/m.sql", "SELECT {{ dbt_utils.get_url_host('url') }} AS host FROM t");
+
+    assertThat(cli.run("lineage", "models/m.sql").out()).contains("host  ←  t.url");
+    Cli.Run run = cli.run("decompose", "models/m.sql");
+    assertThat(run.out()).isEmpty();
+    assertThat(run.err())
+        .contains("m.sql:1:8: error: only dbt knows the exact SQL of dbt_utils.get_url_host");
+  }
+
+  @Test
   void anIncrementalModelIsReadAsItUsuallyRuns() {
     String filter = "a{% if is_incremental() %} {{ this }}{% endif %}";
     assertThat(model("{{ config(materialized='incremental',) }}" + filter).sql()).isEqualTo("a m");
