@@ -107,6 +107,9 @@ final class SelectBinder {
     scope.selection = selection;
 
     GroupBy groupBy = select.groupBy();
+    if (groupBy != null) {
+      groupBy.keys().forEach(items::markGrouped);
+    }
     for (Slot slot : selection.slots) {
       // A subquery can read the grouping keys, so it waits for them.
       if (groupBy == null || slot.syntax == null || !holdsQuery(slot.syntax)) {
