@@ -75,6 +75,22 @@ public record Verification(
         errors);
   }
 
+  Verification withDoubt(String doubt) {
+    return new Verification(
+        Outcome.INCONCLUSIVE,
+        reason + " " + doubt,
+        notes,
+        dataSets,
+        dataSetsWithRows,
+        data,
+        onlyInOriginal,
+        onlyInRewrite,
+        orderOnly,
+        originalSeconds,
+        rewriteSeconds,
+        errors);
+  }
+
   public Verification withNotes(List<String> more) {
     List<String> all = Stream.concat(notes.stream(), more.stream()).toList();
     return new Verification(

@@ -5,6 +5,7 @@ import dev.sqlwright.api.Problem;
 import dev.sqlwright.api.Sqlwright;
 import dev.sqlwright.api.decompose.Decomposition;
 import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.text.Span;
 import dev.sqlwright.warehouse.verify.Verification.Outcome;
 import dev.sqlwright.warehouse.verify.data.Promises;
 import dev.sqlwright.warehouse.verify.data.Sample;
@@ -94,6 +95,15 @@ public final class Verifier implements AutoCloseable {
     Chance.refuse(original, "original");
     Chance.refuse(rewrite, "rewrite");
     Verification result = run(original, rewrite, engine);
+    Span unordered = Chance.unorderedIn(original);
+    unordered = unordered == null ? Chance.unorderedIn(rewrite) : unordered;
+    if (result.outcome() == Outcome.SAME && unordered != null) {
+      result =
+          result.withDoubt(
+              "But that may be chance: "
+                  + Unverifiable.cite(unordered)
+                  + " takes its rows in no set order.");
+    }
     return original.returnsRows() && original.skipped().isEmpty()
         ? result
         : result.withNotes(List.of("Only the queries were run; no write was."));

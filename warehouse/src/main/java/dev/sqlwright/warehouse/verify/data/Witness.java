@@ -1,7 +1,6 @@
 package dev.sqlwright.warehouse.verify.data;
 
 import dev.sqlwright.bound.Column;
-import dev.sqlwright.bound.Comparison;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Query;
@@ -19,7 +18,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -58,13 +56,13 @@ final class Witness implements Relation.Visitor<Boolean> {
   private final Schema schema;
   private final Program program;
   private final Draws draws;
-  private final Map<Lookup, Row> earlierLookups;
+  private final Demands demands;
   private final int mostMembers;
   private final double matchChance;
   private final double spoilChance;
   private final Map<Column, Term> terms = new HashMap<>();
   private final Set<Query> visited = Trees.identitySet();
-  private final Lowering lowering = new Lowering(this::term, this::subquery);
+  final Lowering lowering;
   private int retries;
 
   /**
@@ -81,7 +79,8 @@ final class Witness implements Relation.Visitor<Boolean> {
     this.schema = schema;
     this.program = program;
     this.draws = draws;
-    this.earlierLookups = earlierLookups;
+    demands = new Demands(this, schema, draws, earlierLookups, spoilChance);
+    lowering = new Lowering(this::term, demands::subquery);
     this.spoilChance = spoilChance;
     mostMembers = draws.oneOf(List.of(1, 1, 2, 2, 3, 4));
     matchChance = draws.oneOf(List.of(0.3, 0.7, 0.95));
@@ -92,7 +91,7 @@ final class Witness implements Relation.Visitor<Boolean> {
     return this;
   }
 
-  private Term term(Column column) {
+  Term term(Column column) {
     return terms.getOrDefault(column, Constant.OPAQUE);
   }
 
@@ -115,7 +114,7 @@ final class Witness implements Relation.Visitor<Boolean> {
     return true;
   }
 
-  private void bind(Relation.Scan scan, Shape shape, List<? extends Term> cells) {
+  void bind(Relation.Scan scan, Shape shape, List<? extends Term> cells) {
     for (Column column : scan.columns()) {
       int index = shape.indexOf(Schema.nameOf(column));
       terms.put(column, index < 0 ? Constant.OPAQUE : cells.get(index));
@@ -173,7 +172,7 @@ final class Witness implements Relation.Visitor<Boolean> {
     if (kind == Relation.Join.Kind.SEMI || draws.chance(matchChance)) {
       join.left().accept(this);
       join.right().accept(this);
-      Exprs.conjuncts(join.condition()).forEach(condition -> require(condition, true));
+      Exprs.conjuncts(join.condition()).forEach(condition -> demands.require(condition, true));
       return true;
     }
     boolean rightOnly =
@@ -187,7 +186,7 @@ final class Witness implements Relation.Visitor<Boolean> {
   public Boolean filter(Relation.Filter filter) {
     List<Expr> conjuncts = Exprs.conjuncts(filter.condition());
     joinUnder(filter.input(), conjuncts);
-    conjuncts.forEach(condition -> require(condition, true));
+    conjuncts.forEach(condition -> demands.require(condition, true));
     return true;
   }
 
@@ -199,7 +198,7 @@ final class Witness implements Relation.Visitor<Boolean> {
     if (relation instanceof Relation.Join join && join.kind() == Relation.Join.Kind.INNER) {
       joinUnder(join.left(), above);
       joinUnder(join.right(), above);
-      Exprs.conjuncts(join.condition()).forEach(condition -> require(condition, true));
+      Exprs.conjuncts(join.condition()).forEach(condition -> demands.require(condition, true));
       return true;
     }
     int draftCount = drafts.size();
@@ -238,66 +237,6 @@ final class Witness implements Relation.Visitor<Boolean> {
       }
     }
     return false;
-  }
-
-  private void require(Expr condition, boolean truth) {
-    if (condition instanceof Expr.Not not) {
-      require(not.operand(), !truth);
-    } else if (condition instanceof Expr.And || condition instanceof Expr.Or) {
-      List<Expr> parts = Exprs.children(condition);
-      boolean all = condition instanceof Expr.And == truth;
-      (all ? parts : List.of(draws.oneOf(parts))).forEach(part -> require(part, truth));
-    } else if (condition instanceof Expr.Subquery subquery
-        && subquery.kind() != Expr.Subquery.Kind.SCALAR) {
-      boolean needsRow = truth != (subquery.kind() == Expr.Subquery.Kind.ALL);
-      if (needsRow || draws.chance(spoilChance)) {
-        match(subquery);
-      }
-    } else {
-      Term term = lowering.term(condition);
-      conditions.add(truth ? term : Term.of("not", term));
-    }
-  }
-
-  /** Makes the row that EXISTS or ANY finds, or that ALL stumbles on. */
-  private void match(Expr.Subquery subquery) {
-    List<Term> operands = subquery.operands().stream().map(lowering::term).toList();
-    subquery.query().root().accept(this);
-    Comparison comparison = Objects.requireNonNullElse(subquery.comparison(), Comparison.EQUAL);
-    List<Column> results = subquery.query().columns();
-    for (int i = 0; i < Math.min(operands.size(), results.size()); i++) {
-      conditions.add(
-          Lowering.compare(
-              subquery.kind() == Expr.Subquery.Kind.ALL ? comparison.negated() : comparison,
-              operands.get(i),
-              term(results.get(i))));
-    }
-  }
-
-  private Term subquery(Expr.Subquery subquery) {
-    if (subquery.kind() != Expr.Subquery.Kind.SCALAR || subquery.query().columns().isEmpty()) {
-      if (draws.chance(0.6)) {
-        match(subquery);
-      }
-      return Constant.OPAQUE;
-    }
-    Lookup lookup = Lookup.of(subquery, schema);
-    if (lookup == null) {
-      subquery.query().root().accept(this);
-      return term(subquery.query().columns().get(0));
-    }
-    Row earlier = earlierLookups.get(lookup);
-    Draft draft = lookups.get(lookup);
-    if (earlier != null) {
-      bind(lookup.scan, lookup.shape, earlier.values.stream().map(Constant::new).toList());
-    } else if (draft != null) {
-      bind(lookup.scan, lookup.shape, draft.cells);
-    } else {
-      scan(lookup.scan);
-      lookups.put(lookup, drafts.get(drafts.size() - 1));
-      require(lookup.condition, true);
-    }
-    return lowering.term(lookup.value);
   }
 
   @Override

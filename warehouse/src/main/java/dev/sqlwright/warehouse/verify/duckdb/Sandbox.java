@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** An in-memory DuckDB that behaves as a warehouse does, and reaches no file and no network. */
 public final class Sandbox implements AutoCloseable {
   private static final int SECONDS_PER_STATEMENT = 10;
+  private static final int CHARACTERS_PER_SECOND = 5000;
   private static final int MOST_ROWS = 100_000;
 
   private static final List<String> SETTINGS =
@@ -184,22 +185,34 @@ public final class Sandbox implements AutoCloseable {
 
   private void execute(String sql) throws Failure {
     try (Statement statement = connection.createStatement()) {
-      statement.setQueryTimeout(SECONDS_PER_STATEMENT);
+      statement.setQueryTimeout(secondsFor(sql));
       statement.execute(sql);
     } catch (SQLException e) {
-      throw new Failure(String.valueOf(e.getMessage()));
+      throw failure(e, sql);
     }
   }
 
   private Answer query(String sql) throws Failure {
     try (Statement statement = connection.createStatement()) {
-      statement.setQueryTimeout(SECONDS_PER_STATEMENT);
+      statement.setQueryTimeout(secondsFor(sql));
       try (ResultSet result = statement.executeQuery(sql)) {
         return read(result);
       }
     } catch (SQLException e) {
-      throw new Failure(String.valueOf(e.getMessage()));
+      throw failure(e, sql);
     }
+  }
+
+  private static int secondsFor(String sql) {
+    return SECONDS_PER_STATEMENT + sql.length() / CHARACTERS_PER_SECOND;
+  }
+
+  private static Failure failure(SQLException e, String sql) {
+    String message = String.valueOf(e.getMessage());
+    return new Failure(
+        message.contains("INTERRUPT Error")
+            ? "It takes more than " + secondsFor(sql) + " seconds."
+            : message);
   }
 
   private static Answer read(ResultSet result) throws SQLException, Failure {

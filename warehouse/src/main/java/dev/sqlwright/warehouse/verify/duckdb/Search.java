@@ -34,6 +34,7 @@ public final class Search {
   /** The largest LIMIT that we make enough rows to pass. */
   private static final int LARGEST_LIMIT = 1000;
 
+  private static final long CHARACTERS_TO_RUN = 2_000_000;
   private static final int MOST_SHRINKING_RUNS = 400;
   private static final int MOST_ROWS_SHOWN = 40;
   private static final int MOST_DOUBTS = 12;
@@ -140,7 +141,10 @@ public final class Search {
     if (!Answer.inSameOrder(described.rows(), other.rows())) {
       found = attempt(trial, List.of(), false, onNothing);
     }
-    int usual = schema.shapes().isEmpty() ? 1 : Math.max(24, Math.min(400 / original.reads(), 160));
+    int usual =
+        schema.shapes().isEmpty()
+            ? 1
+            : affordable(Math.max(24, Math.min(400 / original.reads(), 160)));
     for (int i = 0; found == null && goesOn(i, count, usual); i++) {
       found = attempt(trial, dataSets.get(i), i / 4 % 2 == 1, onNothing);
     }
@@ -154,14 +158,22 @@ public final class Search {
         : found;
   }
 
+  /** DuckDB takes seconds to plan a very long statement, so those are run fewer times. */
+  private int affordable(int runs) {
+    return (int)
+        Math.max(2, Math.min(runs, CHARACTERS_TO_RUN / (original.length() + rewrite.length())));
+  }
+
   private boolean goesOn(int done, int count, int usual) {
     long limitsReached =
-        failures.stream().filter(why -> why.matches("(?i).*(interrupt|timeout|memory).*")).count();
+        failures.stream().filter(why -> why.matches("(?i).*(takes more than|memory).*")).count();
     if (limitsReached >= 3 || doubts.values().stream().mapToInt(n -> n).sum() >= MOST_DOUBTS) {
       return false;
     }
     boolean wanting = withRows < ENOUGH_WITH_ROWS && !schema.shapes().isEmpty();
-    return count > 0 ? done < count : done < usual || (wanting && done < MOST_DATA_SETS);
+    return count > 0
+        ? done < count
+        : done < usual || (wanting && done < affordable(MOST_DATA_SETS));
   }
 
   /**
@@ -216,13 +228,13 @@ public final class Search {
   }
 
   /** Removes ever smaller runs of rows for as long as the rest still shows the difference. */
-  private static List<Row> shrink(List<Row> rows, Predicate<List<Row>> differs) {
+  private List<Row> shrink(List<Row> rows, Predicate<List<Row>> differs) {
     List<Row> kept = rows;
-    int runs = 0;
+    int runsLeft = affordable(MOST_SHRINKING_RUNS);
     int size = Math.max(1, rows.size() / 2);
     while (size > 0) {
       int before = kept.size();
-      for (int from = 0; from < kept.size() && runs++ < MOST_SHRINKING_RUNS; ) {
+      for (int from = 0; from < kept.size() && runsLeft-- > 0; ) {
         List<Row> fewer = new ArrayList<>(kept);
         fewer.subList(from, Math.min(from + size, fewer.size())).clear();
         if (differs.test(fewer)) {

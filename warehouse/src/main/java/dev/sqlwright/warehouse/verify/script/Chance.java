@@ -71,6 +71,26 @@ public final class Chance {
         && traits.result() != FunctionTraits.Result.TIMESTAMP;
   }
 
+  /** The first function that goes by the order of its rows, and is given none. */
+  public static @Nullable Span unorderedIn(Program program) {
+    for (Relation relation : program.relations()) {
+      if (relation instanceof Relation.Window window) {
+        for (Relation.Window.Call call : window.calls()) {
+          if (countsRows(call.function()) && call.order().isEmpty()) {
+            return call.span();
+          }
+        }
+      } else if (relation instanceof Relation.Aggregate aggregate) {
+        for (Relation.Aggregate.Call call : aggregate.calls()) {
+          if (followsRowOrder(call.function()) && call.order().isEmpty()) {
+            return call.span();
+          }
+        }
+      }
+    }
+    return null;
+  }
+
   /** The first place where ties, or the clock, could change the result between two real runs. */
   public static @Nullable Span possibleIn(Program program) {
     for (Relation relation : program.relations()) {

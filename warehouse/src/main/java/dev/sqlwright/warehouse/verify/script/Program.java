@@ -266,6 +266,14 @@ public final class Program {
             .count();
   }
 
+  /** How many characters of SQL are run. */
+  public long length() {
+    return steps.stream()
+        .map(step -> step.bound().span())
+        .mapToLong(span -> span.end() - span.start())
+        .sum();
+  }
+
   /** The LIMIT that cuts the result itself. */
   public Relation.@Nullable Limit limit() {
     return query().root() instanceof Relation.Limit limit ? limit : null;
