@@ -23,10 +23,6 @@ final class Dispatcher {
   private static final List<String> FLAGS_FOR_COMMANDS =
       List.of("--lint", "--lineage", "--cost", "--impact");
 
-  /** Shared options that people put before the command. Each takes a value. */
-  private static final List<String> LEADING_OPTIONS =
-      List.of("--dialect", "--catalog", "--schema", "--config", "--format");
-
   private final Environment environment;
 
   Dispatcher(Environment environment) {
@@ -63,10 +59,7 @@ final class Dispatcher {
   }
 
   private String takeCommandName(List<String> words) {
-    int at = 0;
-    while (at < words.size() && LEADING_OPTIONS.contains(words.get(at))) {
-      at += 2;
-    }
+    int at = SharedOptions.countLeading(words);
     for (int end = at + 1; end <= Math.min(at + 2, words.size()); end++) {
       String name = String.join(" ", words.subList(at, end));
       if (Commands.NAMES.contains(name)) {

@@ -4,9 +4,9 @@ import dev.sqlwright.api.Sqlwright;
 import dev.sqlwright.cli.io.Environment;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,11 +29,12 @@ public final class Training {
   public static void main(String[] args)
       throws IOException, URISyntaxException, ClassNotFoundException {
     Environment.ofProcess();
+    Path folder = Path.of(args[0]).toAbsolutePath();
     Environment silent =
         new Environment(
-            Path.of(args[0]).toAbsolutePath(),
+            folder,
             Map.of(),
-            InputStream.nullInputStream(),
+            Files.newInputStream(folder.resolve("mcp.jsonl")),
             OutputStream.nullOutputStream(),
             OutputStream.nullOutputStream(),
             "");
@@ -54,9 +55,11 @@ public final class Training {
         Main.run(with(words, "queries"), silent);
       }
     }
-    Main.run(List.of("impact", "orders.amount", "queries"), silent);
-    Main.run(List.of("lint", "--help"), silent);
-    Main.run(List.of("--help"), silent);
+    // Nothing here may use --html: ELK's jars are signed, and Java 17 crashes when archiving their
+    // lambdas.
+    for (String line : Files.readAllLines(folder.resolve("commands.txt"))) {
+      Main.run(List.of(line.split(" ", -1)), silent);
+    }
     loadAllBeside(Sqlwright.class);
     System.exit(0);
   }

@@ -81,6 +81,20 @@ class MainTest {
   }
 
   @Test
+  void sharedOptionsMayComeBeforeTheCommand() {
+    Cli.Run run =
+        Cli.in(folder)
+            .run(
+                "--json",
+                "--dialect=bigquery",
+                "--var",
+                "t=x",
+                "lineage",
+                "SELECT a FROM `{{ t }}`");
+    assertThat(run.json().get("reads").toString()).isEqualTo("[\"x\"]");
+  }
+
+  @Test
   void aBadFileCostsOnlyItself() {
     Cli.Run run =
         Cli.in(folder)

@@ -3,6 +3,7 @@ package dev.sqlwright.cli.frame;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** The options that every command takes. */
 public final class SharedOptions {
@@ -28,6 +29,29 @@ public final class SharedOptions {
   static final List<Format> SHORT_FORMATS = List.of(Format.JSON, Format.MERMAID, Format.HTML);
 
   private SharedOptions() {}
+
+  /** How many of the first words are shared options and their values, put before the command. */
+  public static int countLeading(List<String> words) {
+    int at = 0;
+    while (at < words.size() && words.get(at).startsWith("-")) {
+      String[] nameAndValue = words.get(at).split("=", 2);
+      Option option = named(nameAndValue[0]);
+      if (option == null) {
+        break;
+      }
+      at += option.kind() == Option.Kind.FLAG || nameAndValue.length == 2 ? 1 : 2;
+    }
+    return at;
+  }
+
+  private static @Nullable Option named(String name) {
+    for (Option option : of(SHORT_FORMATS)) {
+      if (option.names().contains(name)) {
+        return option;
+      }
+    }
+    return null;
+  }
 
   static List<Option> of(List<Format> formats) {
     List<Option> options = new ArrayList<>();
