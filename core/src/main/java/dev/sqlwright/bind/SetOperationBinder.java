@@ -135,7 +135,9 @@ final class SetOperationBinder {
     List<Optional<Column>> sources = new ArrayList<>(branches.size());
     for (int i = 0; i < branches.size(); i++) {
       Optional<Column> rest = rests.get(i);
-      Column found = rest.isEmpty() ? null : context.opening(rest.get()).find(name);
+      // A branch may list the column beside its star, as that of a partly known table does.
+      boolean listed = i > 0 && !branches.get(i).names().named(Context.key(name)).isEmpty();
+      Column found = rest.isEmpty() || listed ? null : context.opening(rest.get()).find(name);
       if (i == 0 && found == null && assumed) {
         return null;
       }

@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * whose conditions all hold at once, so each input gets whatever they imply about it.
  */
 final class JoinPushdown {
+  private static final int MOST_EARLIER_JOINS = 16;
+
   private final Pushdown pushdown;
   private final Guarantees guarantees;
   private final KeyTransfer keys;
@@ -65,6 +67,11 @@ final class JoinPushdown {
         known.add(guarantee);
         guarantors.add(i);
       }
+    }
+    for (Expr implied :
+        group.inputs.size() > 1 ? LooseEqualities.implied(known) : List.<Expr>of()) {
+      known.add(implied);
+      guarantors.add(-1);
     }
     for (Expr written : group.written) {
       pushdown.enterCondition(written, known);
@@ -164,6 +171,8 @@ final class JoinPushdown {
     known.addAll(onKept);
     known.addAll(guarantees.of(kept));
     known.addAll(pushdown.outer());
+    known.addAll(matchedEarlier(kept, on));
+    known.addAll(LooseEqualities.implied(known));
     pushdown.enterCondition(join.condition(), known);
     List<Expr> onOptional = join.opaque() ? List.of() : about(optional, known);
     if (rejectsNulls(condition, optional, false)) {
@@ -172,6 +181,28 @@ final class JoinPushdown {
     }
     pushdown.push(kept, onKept);
     pushdown.push(optional, onOptional);
+  }
+
+  /**
+   * In {@code a LEFT JOIN b ON b.day = a.day LEFT JOIN c ON c.day = b.day}, c matches only where b
+   * did, so the earlier ON holds too.
+   */
+  private List<Expr> matchedEarlier(Relation kept, List<Expr> on) {
+    List<Expr> holding = new ArrayList<>(on);
+    Relation below = kept;
+    for (int i = 0; i < MOST_EARLIER_JOINS && below instanceof Relation.Join join; i++) {
+      if (join.kind() == Relation.Join.Kind.LEFT
+          && !join.opaque()
+          && rejectsNulls(holding, join.right(), false)) {
+        holding.addAll(guarantees.terms(join.condition()));
+        holding.addAll(guarantees.of(join.right()));
+      } else if (join.kind() == Relation.Join.Kind.RIGHT
+          || join.kind() == Relation.Join.Kind.FULL) {
+        break;
+      }
+      below = join.left();
+    }
+    return Conditions.weaken(holding.subList(on.size(), holding.size()), Conditions::unproved);
   }
 
   /** A test of COALESCE(a.k, b.k) above a FULL JOIN on a.k = b.k is a test of each side's key. */
