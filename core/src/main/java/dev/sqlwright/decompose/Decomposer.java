@@ -222,6 +222,7 @@ public final class Decomposer {
       out.blankLine();
     }
     Map<String, List<String>> lookupKeys = new HashMap<>();
+    plan.tables().forEach(stage -> lookupKeys.put(stage.name, stage.lookupKeys(subject)));
     for (ComputedStage stage : plan.computed()) {
       if (stage.candidate instanceof GroupedSubquery grouped) {
         lookupKeys.put(stage.name, grouped.keyNames());

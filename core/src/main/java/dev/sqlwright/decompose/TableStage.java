@@ -58,6 +58,18 @@ final class TableStage {
     bytes = rows * subject.width(columns);
   }
 
+  /** The column by which a correlated subquery reads it, if one does, as SQL. */
+  List<String> lookupKeys(Subject subject) {
+    return readers.stream()
+        .flatMap(reader -> subject.pruning.columns(reader.scan()).stream())
+        .filter(column -> aggregation == null && subject.estimates.isLookedUp(column))
+        // An index holds only short values, of types that have an order.
+        .filter(column -> column.type().isNumber() || column.type().isDateOrTimestamp())
+        .limit(1)
+        .map(column -> subject.dialect.quote(column.name()))
+        .toList();
+  }
+
   /** The first of the scans that it serves. */
   Relation.Scan scan() {
     return readers.get(0).scan();

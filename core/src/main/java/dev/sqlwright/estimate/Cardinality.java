@@ -97,6 +97,13 @@ final class Cardinality {
         scan != null && used < 1 && isFilteredWithin(scan, used) ? manyValues * used : manyValues);
   }
 
+  /** How many times more rows a join gives than if filters kept {@code many}'s values evenly. */
+  double surprise(Column few, Column many) {
+    double fewValues = statistics.distinct(few);
+    double manyValues = statistics.distinct(many);
+    return fewValues < manyValues ? manyValues / domain(few, fewValues, many, manyValues) : 1;
+  }
+
   private boolean isFilteredWithin(Relation.Scan scan, double used) {
     List<Expr> filters = facts.restrictions().of(scan);
     boolean within = false;

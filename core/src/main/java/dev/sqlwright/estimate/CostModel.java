@@ -7,7 +7,6 @@ import dev.sqlwright.bound.Relation;
 import dev.sqlwright.catalog.Layout;
 import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.facts.Facts;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -60,8 +59,8 @@ public final class CostModel {
     for (Expr filter : filters) {
       Exprs.addColumns(filter, read);
     }
-    return Simulation.ofCost(planner, Map.of(), cluster)
-        .scanCost(scan, planner.zoneShare(scan, filters), planner.width(scan, read));
+    return planner.reads.scan(
+        scan, planner.reads.zoneShare(scan, filters), planner.width(scan, read), cluster);
   }
 
   /**
@@ -69,13 +68,8 @@ public final class CostModel {
    * table's primary key. Its work is infinite where there is no such index.
    */
   public Cost lookUp(Relation.Scan scan, List<Expr> keys, double probes) {
-    List<JoinKey> equalities = new ArrayList<>();
-    for (Expr key : cluster ? List.<Expr>of() : keys) {
-      equalities.add(new JoinKey(key, key, key.span()));
-    }
-    double work =
-        Simulation.ofCost(planner, Map.of(), cluster).lookUpWork(scan, equalities, probes);
-    return new Cost(0, 0, 0, work);
+    return new Cost(
+        0, 0, 0, cluster ? Double.POSITIVE_INFINITY : planner.reads.lookUp(scan, keys, probes));
   }
 
   /** A script is called cheaper only if it promises at most this share of the original's work. */

@@ -87,6 +87,11 @@ public final class Estimates {
     return ColumnStatistics.isSized(scan);
   }
 
+  /** Whether a subquery that may run once for each outer row finds its rows by this column. */
+  public boolean isLookedUp(Column column) {
+    return planner.lookedUp.contains(column);
+  }
+
   Planner planner() {
     return planner;
   }

@@ -28,17 +28,7 @@ final class Flow {
   /** The work of reading {@link #scan} whole, which a look-up by its primary key would save. */
   double scanWork;
 
-  /** Whether it comes straight from a kept CTE, on which the planner has no statistics. */
-  boolean withoutStatistics;
-
-  /** Whether the planner takes it for a handful of rows, whatever it holds. */
-  boolean misjudged;
-
-  /** Whether the planner multiplied the shares of several related keys, and expects one row. */
-  boolean underestimated;
-
-  /** The rows of the largest table beneath, as far as nothing has been grouped. */
-  double largestTable;
+  final PlannerErrors.Belief belief = new PlannerErrors.Belief();
 
   /** Whether the statistics list no value that passes its filters, so that the work ends early. */
   boolean empty;

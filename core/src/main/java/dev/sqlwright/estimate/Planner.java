@@ -8,7 +8,6 @@ import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
-import dev.sqlwright.catalog.Layout;
 import dev.sqlwright.facts.Facts;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,10 +25,14 @@ final class Planner {
   final ColumnStatistics statistics;
   final Selectivity selectivity;
   final Cardinality cardinality;
+  final Reads reads;
   private final IdentityHashMap<Relation, Plan> plans = new IdentityHashMap<>();
   private final IdentityHashMap<Relation, Plan.Subplan> subplans = new IdentityHashMap<>();
   private final IdentityHashMap<Definition, Integer> uses = new IdentityHashMap<>();
   private final Set<Relation> keptBodies = Trees.identitySet();
+
+  /** The columns by which a subquery that is no join finds the rows for each outer row. */
+  final Set<Column> lookedUp = new HashSet<>();
 
   /** The enclosing queries' columns that the subquery being planned reads. */
   private Set<Column> outer = Set.of();
@@ -40,6 +43,7 @@ final class Planner {
     this.facts = facts;
     this.statistics = new ColumnStatistics(facts.relations());
     this.selectivity = new Selectivity(statistics);
+    this.reads = new Reads(statistics, selectivity);
     this.cardinality = new Cardinality(facts, statistics, selectivity);
   }
 
@@ -91,7 +95,7 @@ final class Planner {
       return new Plan.Read(
           scan,
           cardinality.restrictedRows(scan),
-          zoneShare(scan, facts.restrictions().of(scan)),
+          reads.zoneShare(scan, facts.restrictions().of(scan)),
           statistics.rows(scan),
           width(scan, facts.requiredColumns().of(scan)));
     } else if (relation instanceof Relation.Use use) {
@@ -313,6 +317,11 @@ final class Planner {
       // An EXISTS on equalities is hashed once, even under an OR.
       boolean hashed =
           subquery.kind() == Expr.Subquery.Kind.EXISTS && !subplan.correlations().isEmpty();
+      for (JoinKey key : subplan.correlations()) {
+        if (key.rightColumn() != null) {
+          lookedUp.add(statistics.original(key.rightColumn()));
+        }
+      }
       boolean reruns = !subquery.outerColumns().isEmpty() && !hashed;
       plan = new Plan.Nested(plan, subplan, reruns, plan.rows(), plan.width());
     }
@@ -332,55 +341,6 @@ final class Planner {
       subplans.put(query.root(), subplan);
     }
     return subplan;
-  }
-
-  /** The share of a table's blocks that zone maps and partitions leave to be read. */
-  double zoneShare(Relation.Scan scan, List<Expr> filters) {
-    Layout layout = scan.table().layout();
-    List<String> keys = new ArrayList<>(layout.partitionColumns());
-    int sorted = layout.interleaved() ? layout.sortKeys().size() : 1;
-    keys.addAll(layout.sortKeys().subList(0, Math.min(sorted, layout.sortKeys().size())));
-    List<Expr> pruning = new ArrayList<>();
-    for (Expr filter : filters) {
-      for (String key : keys) {
-        if (bounds(filter, key)) {
-          pruning.add(filter);
-          break;
-        }
-      }
-    }
-    Double percent = scan.table().statistics().unsorted();
-    double unsorted = percent == null ? 0 : Math.max(0, Math.min(1, percent / 100));
-    return unsorted + (1 - unsorted) * selectivity.of(pruning);
-  }
-
-  /** Whether a block's least and greatest value of a column can rule it out under this filter. */
-  static boolean bounds(Expr filter, String column) {
-    if (filter instanceof Expr.Or or) {
-      for (Expr arm : or.terms()) {
-        if (!bounds(arm, column)) {
-          return false;
-        }
-      }
-      return true;
-    } else if (filter instanceof Expr.And and) {
-      for (Expr term : and.terms()) {
-        if (bounds(term, column)) {
-          return true;
-        }
-      }
-      return false;
-    } else if (filter instanceof Expr.Compare compare) {
-      return (isNamed(compare.left(), column) && Exprs.columns(compare.right()).isEmpty())
-          || (isNamed(compare.right(), column) && Exprs.columns(compare.left()).isEmpty());
-    }
-    return (filter instanceof Expr.Between between && isNamed(between.value(), column))
-        || (filter instanceof Expr.InList in && isNamed(in.value(), column));
-  }
-
-  private static boolean isNamed(Expr expr, String name) {
-    return Exprs.likely(expr) instanceof Expr.ColumnRef ref
-        && ref.column().name().equalsIgnoreCase(name);
   }
 
   double width(Relation.Scan scan, Collection<Column> columns) {

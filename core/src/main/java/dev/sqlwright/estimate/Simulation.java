@@ -1,7 +1,6 @@
 package dev.sqlwright.estimate;
 
 import dev.sqlwright.bound.Column;
-import dev.sqlwright.bound.Comparison;
 import dev.sqlwright.bound.Definition;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
@@ -32,6 +31,7 @@ final class Simulation {
 
   private final Planner planner;
   private final Map<Relation, Staged> staged;
+  private final PlannerErrors errors;
   private final boolean cluster;
   private final Assumptions.Prices prices;
   private final @Nullable List<Movement> movements;
@@ -58,6 +58,7 @@ final class Simulation {
       @Nullable List<Movement> movements) {
     this.planner = planner;
     this.staged = staged;
+    this.errors = new PlannerErrors(planner, staged);
     this.cluster = cluster;
     this.prices = cluster ? Assumptions.CLUSTER : Assumptions.SINGLE_SERVER;
     this.movements = movements;
@@ -122,28 +123,19 @@ final class Simulation {
     }
   }
 
-  /** The cost of reading {@code width} bytes of each row in a share of a table's blocks. */
-  Cost scanCost(Relation.Scan scan, double zoneShare, double width) {
-    double rows = planner.statistics.rows(scan) * (cluster ? zoneShare : 1);
-    double bytes = rows * (cluster ? width : planner.statistics.rowWidth(scan));
-    double work = bytes * prices.byteScanned() + rows * prices.rowScanned();
-    double factor = scan.table().external() ? prices.externalScan() : 1 / prices.parallelGain();
-    return new Cost(bytes, 0, 0, work * factor);
-  }
-
   private Flow read(Plan.Read read) {
     Relation.Scan scan = read.scan();
     Staged stage = staged.get(scan);
     String name = name(scan.reference());
     Flow flow;
     if (stage == null) {
-      Cost reading = scanCost(scan, read.zoneShare(), read.width());
+      Cost reading = planner.reads.scan(scan, read.zoneShare(), read.width(), cluster);
       cost = cost.plus(reading);
       double rows = fenced && !cluster ? read.rows() : read.restricted();
       flow = new Flow(name, rows, Distribution.of(scan, read.rows()));
       flow.parallel = !perRow;
       flow.scanWork = reading.work();
-      flow.largestTable = read.rows();
+      PlannerErrors.afterScan(flow, read.rows());
     } else {
       double rows = Math.min(stage.rows(), read.restricted());
       double share = isSortedForFilter(stage, scan) ? rows / Math.max(1, stage.rows()) : 1;
@@ -164,7 +156,7 @@ final class Simulation {
   private boolean isSortedForFilter(Staged stage, Relation.Scan scan) {
     if (cluster && !stage.sortKeys().isEmpty()) {
       for (Expr filter : planner.facts.restrictions().of(scan)) {
-        if (Planner.bounds(filter, stage.sortKeys().get(0).name())) {
+        if (Reads.bounds(filter, stage.sortKeys().get(0).name())) {
           return true;
         }
       }
@@ -207,10 +199,9 @@ final class Simulation {
     flow.sized = source.sized;
     flow.scan = source.scan;
     flow.empty = source.empty;
+    PlannerErrors.afterUse(flow, source, kept);
     if (kept) {
-      flow.underestimated = source.underestimated;
       charge(flow.rows * (prices.rowScanned() + shared.width() * prices.byteScanned()), false);
-      flow.withoutStatistics = true;
     } else {
       cost = cost.plus(body.cost());
       flow.parallel = source.parallel;
@@ -246,16 +237,7 @@ final class Simulation {
       flow.rows = Math.max(1, flow.rows * select.correlatedShare());
       lookUp(flow, JoinKey.swapped(select.correlations()), 1);
     }
-    if (flow.withoutStatistics) {
-      // Without statistics each equality is taken to keep 1 row in 200.
-      int equalities = 0;
-      for (Expr conjunct : select.conjuncts()) {
-        if (conjunct instanceof Expr.Compare compare && compare.operator() == Comparison.EQUAL) {
-          equalities++;
-        }
-      }
-      flow.misjudged = equalities >= 2;
-    }
+    PlannerErrors.afterFilter(flow, select.conjuncts());
     return flow;
   }
 
@@ -268,44 +250,13 @@ final class Simulation {
     if (cluster || scan == null || flow.scanWork == 0) {
       return false;
     }
-    double work = lookUpWork(scan, keys, probes);
+    double work = planner.reads.lookUp(scan, keys.stream().map(JoinKey::left).toList(), probes);
     if (work >= flow.scanWork) {
       return false;
     }
     charge(work - flow.scanWork, false);
     flow.scanWork = 0;
     return true;
-  }
-
-  /**
-   * Infinite unless the left side of one of {@code keys} leads the primary key, and few rows are
-   * wanted.
-   */
-  double lookUpWork(Relation.Scan scan, List<JoinKey> keys, double probes) {
-    double values = 1;
-    for (String name : scan.table().primaryKey()) {
-      Column column = keyNamed(keys, name);
-      if (column == null) {
-        break;
-      }
-      double distinct = planner.statistics.distinct(column);
-      values *= Double.isNaN(distinct) ? 1 : distinct;
-    }
-    double rowsEach = Math.max(1, planner.statistics.rows(scan) / values);
-    boolean few = probes * rowsEach <= Assumptions.LOOKED_UP_SHARE * planner.statistics.rows(scan);
-    return values == 1 || !few
-        ? Double.POSITIVE_INFINITY
-        : probes * (1 + rowsEach) * prices.indexProbe() / 2;
-  }
-
-  private @Nullable Column keyNamed(List<JoinKey> keys, String name) {
-    for (JoinKey key : keys) {
-      Column column = key.leftColumn();
-      if (column != null && planner.statistics.original(column).name().equalsIgnoreCase(name)) {
-        return column;
-      }
-    }
-    return null;
   }
 
   /** The right side of a join: from a stage, if it is a subquery that has one. */
@@ -408,22 +359,17 @@ final class Simulation {
       flow.name = rules.outerFlow().name;
       flow.distribution = rules.delivered();
     }
-    flow.misjudged = !cluster && left.misjudged && right.misjudged;
     double work = rows * prices.rowJoined();
-    if (join.keys().isEmpty() || flow.misjudged) {
+    boolean indexed =
+        lookUp(right, JoinKey.swapped(join.keys()), left.rows)
+            || lookUp(left, join.keys(), right.rows);
+    if (join.keys().isEmpty()) {
       work += left.rows * right.rows * prices.rowPair();
-    } else if (!lookUp(right, JoinKey.swapped(join.keys()), left.rows)
-        && !lookUp(left, join.keys(), right.rows)) {
+    } else if (!indexed) {
       work += Math.min(left.rows, right.rows) * copies * prices.rowHashed();
       work += Math.max(left.rows, right.rows) * prices.rowProbed();
     }
-    flow.largestTable = Math.max(left.largestTable, right.largestTable);
-    flow.underestimated = !cluster && join.keys().size() >= Assumptions.MISLEADING_KEYS;
-    if ((left.underestimated && left.withoutStatistics)
-        || (right.underestimated && right.withoutStatistics)) {
-      // Expecting one row from the CTE, the planner fetches the other side's rows one by one.
-      work += flow.largestTable * prices.indexProbe();
-    }
+    work += cluster ? 0 : errors.afterJoin(flow, left, right, join.keys(), indexed);
     charge(work, flow.parallel);
     flow.inputs = left.inputs + right.inputs;
     flow.sized = left.sized && right.sized;
@@ -472,11 +418,9 @@ final class Simulation {
       charge(flow.rows * prices.rowJoined(), flow.parallel);
     }
     flow.empty &= !(relation instanceof Relation.Aggregate whole && whole.keys().isEmpty());
-    flow.largestTable = 0;
+    PlannerErrors.afterGrouping(flow, arriving);
     flow.scan = null;
     flow.parallel = false;
-    flow.withoutStatistics = false;
-    flow.misjudged = false;
     return flow;
   }
 

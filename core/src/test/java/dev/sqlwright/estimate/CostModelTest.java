@@ -70,6 +70,8 @@ class CostModelTest {
           2e7    | SELECT 1 FROM riders WHERE tier IN ('a', 'b')
           3e7    | SELECT 1 FROM riders WHERE tier <> 'a'
           1      | SELECT 1 FROM riders WHERE rider_id = 7
+          2e8    | SELECT rider_id FROM trips GROUP BY 1
+          6      | SELECT 1 FROM imports JOIN riders USING (rider_id) WHERE imports.rider_id BETWEEN 5 AND 10
           31     | SELECT 1 FROM days WHERE day BETWEEN '2024-01-01' AND dateadd(day, 30, '2024-01-01')
           1.83e6 | SELECT 1 FROM trips WHERE started_at >= '2024-01-01' AND started_at < '2024-01-02'
           1.28e7 | SELECT 1 FROM trips WHERE started_at >= current_date - interval '7 days'
