@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class LiveVerificationTest {
   private static final String DDL =
-      "CREATE TABLE t (a INT, b VARCHAR(9), n NUMERIC(6,2)); CREATE TABLE target (a INT);";
+      "CREATE TABLE t (a INT, b VARCHAR(9), n NUMERIC(6,2), id SERIAL); CREATE TABLE target (a INT);";
 
   private final ScratchPostgres server = ScratchPostgres.shared();
   private final String database = server.newDatabase();
@@ -67,6 +67,8 @@ class LiveVerificationTest {
       quoteCharacter = '`',
       textBlock =
           """
+          SAME | SELECT id FROM t | CREATE TEMP TABLE s AS SELECT id FROM t; SELECT id FROM s
+          SAME | SELECT to_jsonb(b) ? 'x' AS x FROM t | SELECT b = 'x' AS x FROM t
           SAME | SELECT a, a FROM t | SELECT a, a FROM t ORDER BY b
           SAME | SELECT a FROM t | CREATE TEMP TABLE t AS SELECT a FROM public.t; SELECT * FROM t
           SAME | SELECT a FROM t | DROP TABLE IF EXISTS target; CREATE TEMP TABLE target AS SELECT a FROM t; SELECT * FROM target; DROP TABLE target

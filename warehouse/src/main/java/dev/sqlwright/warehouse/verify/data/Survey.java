@@ -195,7 +195,7 @@ final class Survey {
     }
     List<Field> first = of(arguments.get(0));
     Expr last = arguments.get(arguments.size() - 1);
-    if (ON_TEXT.contains(function)) {
+    if (ON_TEXT.contains(function) || function.equals("similar to")) {
       first.forEach(field -> field.noteUse(TEXT));
     }
     switch (function) {

@@ -10,13 +10,11 @@ import dev.sqlwright.warehouse.verify.Verification.Outcome;
 import dev.sqlwright.warehouse.verify.script.Chance;
 import dev.sqlwright.warehouse.verify.script.Engine;
 import dev.sqlwright.warehouse.verify.script.Program;
-import dev.sqlwright.warehouse.verify.script.Signatures;
 import dev.sqlwright.warehouse.verify.script.Step;
 import dev.sqlwright.warehouse.verify.script.Syntax;
 import dev.sqlwright.warehouse.verify.script.Unverifiable;
 import java.sql.Connection;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -38,11 +36,9 @@ public final class LiveComparison {
   private static final String ORIGINAL = "sqlwright_original";
   private static final String REWRITE = "sqlwright_rewrite";
   private static final int MOST_ROWS_SHOWN = 20;
-  private static final int UNKNOWN_SCALE = -1;
 
   /** A side's result, as stored in its temp table. */
-  private record Run(
-      List<String> names, List<String> types, List<Integer> scales, double seconds) {}
+  private record Run(Heading heading, double seconds) {}
 
   private final Cluster cluster;
   private final Statement sql;
@@ -113,7 +109,8 @@ public final class LiveComparison {
           own ? Outcome.DIFFERENT : Outcome.INCONCLUSIVE,
           "The rewrite fails where the original runs: " + cluster.describe(e));
     }
-    return judge(original, rewrite, first, second).withSeconds(first.seconds(), second.seconds());
+    return judge(original, rewrite, first.heading(), second.heading())
+        .withSeconds(first.seconds(), second.seconds());
   }
 
   private Run store(Program program, String table) throws SQLException {
@@ -129,23 +126,13 @@ public final class LiveComparison {
     }
     long setup = System.nanoTime() - start;
     String query = LiveSql.query(program.result(), program, server);
-    List<String> names = new ArrayList<>();
-    List<String> types = new ArrayList<>();
-    List<Integer> scales = new ArrayList<>();
-    try (ResultSet none = sql.executeQuery("SELECT * FROM (" + query + "\n) AS result LIMIT 0")) {
-      ResultSetMetaData columns = none.getMetaData();
-      for (int i = 1; i <= columns.getColumnCount(); i++) {
-        names.add(columns.getColumnLabel(i));
-        types.add(columns.getColumnTypeName(i));
-        scales.add(columns.getPrecision(i) > 0 ? columns.getScale(i) : UNKNOWN_SCALE);
-      }
-    }
+    Heading heading = Heading.of(query, sql);
     start = System.nanoTime();
     sql.execute(
         "CREATE TEMP TABLE "
             + table
             + " ("
-            + String.join(", ", columns(names.size()))
+            + String.join(", ", columns(heading.names().size()))
             + ") AS "
             + query);
     double seconds = Math.round((setup + System.nanoTime() - start) / 1e6) / 1e3;
@@ -156,39 +143,17 @@ public final class LiveComparison {
     if (program.setup().stream().anyMatch(step -> step.scratch().isEmpty())) {
       sql.execute("RESET search_path");
     }
-    return new Run(names, types, scales, seconds);
+    return new Run(heading, seconds);
   }
 
   private static List<String> columns(int count) {
     return IntStream.rangeClosed(1, count).mapToObj(i -> "c" + i).toList();
   }
 
-  private Verification judge(Program original, Program rewrite, Run first, Run second)
+  private Verification judge(Program original, Program rewrite, Heading first, Heading second)
       throws SQLException {
-    boolean renamed =
-        !original.result().bound().writes().isEmpty()
-            && first.names().size() == second.names().size();
-    String mismatch =
-        renamed
-            ? null
-            : Signatures.columnDifference(first.names(), second.names(), server.dialect());
-    for (int i = 0; mismatch == null && i < first.types().size(); i++) {
-      if (!first.types().get(i).equals(second.types().get(i))) {
-        mismatch =
-            Signatures.columnDifference(
-                i,
-                "(" + first.names().get(i) + ") is " + first.types().get(i),
-                second.types().get(i));
-      } else if (first.types().get(i).equals("numeric")
-          && Math.min(first.scales().get(i), second.scales().get(i)) != UNKNOWN_SCALE
-          && !first.scales().get(i).equals(second.scales().get(i))) {
-        mismatch =
-            Signatures.columnDifference(
-                i,
-                "(" + first.names().get(i) + ") has " + first.scales().get(i) + " decimal places",
-                "" + second.scales().get(i));
-      }
-    }
+    boolean written = !original.result().bound().writes().isEmpty();
+    String mismatch = first.difference(second, written, server.dialect());
     if (mismatch != null) {
       return Verification.of(Outcome.DIFFERENT, mismatch);
     }
@@ -221,13 +186,13 @@ public final class LiveComparison {
   /**
    * Each distinct row, with how many more times the original has it. Redshift has no EXCEPT ALL.
    */
-  private String surplus(Run run) {
-    List<String> columns = columns(run.types().size());
+  private String surplus(Heading heading) {
+    List<String> columns = columns(heading.types().size());
     StringJoiner values = new StringJoiner(", ");
     for (int i = 0; i < columns.size(); i++) {
       String column = columns.get(i);
       values.add(
-          switch (run.types().get(i)) {
+          switch (heading.types().get(i)) {
                 // Sums of floating-point numbers differ in their last digits from run to run.
                 case "float8" ->
                     "CASE WHEN ABS("
@@ -260,10 +225,10 @@ public final class LiveComparison {
         + ") AS counted";
   }
 
-  private Verification.Rows rows(String side, Run run, String surplus, String excess)
+  private Verification.Rows rows(String side, Heading heading, String surplus, String excess)
       throws SQLException {
     List<List<@Nullable String>> rows = new ArrayList<>();
-    int width = run.names().size();
+    int width = heading.names().size();
     long count = 0;
     String query =
         "SELECT "
@@ -290,7 +255,7 @@ public final class LiveComparison {
         count = result.getLong(width + 2);
       }
     }
-    return new Verification.Rows(side, run.names(), rows, count);
+    return new Verification.Rows(side, heading.names(), rows, count);
   }
 
   /** Rows differ: says whether chance can account for that. */
