@@ -39,8 +39,9 @@ record Distribution(DistStyle style, Set<Column> keys, boolean assumed) {
     } else if (layout.distKey() != null && layout.distStyle() != DistStyle.ALL) {
       return keyed(scan.columns(), layout.distKey());
     } else if (layout.distStyle() == DistStyle.UNKNOWN
-        && layout.auto()
+        && (layout.auto() || rows < Assumptions.AUTO_ALL_ROWS)
         && ColumnStatistics.isSized(scan)) {
+      // AUTO is the default, and it starts a small table as ALL.
       DistStyle chosen = rows < Assumptions.AUTO_ALL_ROWS ? DistStyle.ALL : DistStyle.EVEN;
       return new Distribution(chosen, new LinkedHashSet<>(), true);
     }

@@ -21,7 +21,12 @@ final class MovementReasons {
     String reason = cause(movement, outer, inner);
     for (Movement.Side side : List.of(outer, inner)) {
       if (side.styleAssumed() && side.scan() != null) {
-        reason += " " + side.name() + " is DISTSTYLE AUTO, taken for " + side.style() + " by size.";
+        reason +=
+            " "
+                + side.name()
+                + " has no fixed DISTSTYLE, so it is taken for "
+                + side.style()
+                + " by its size.";
       }
     }
     return movement.restsOnAssumedSize()

@@ -20,6 +20,7 @@ public final class Rides {
       CREATE TABLE days (day_id int PRIMARY KEY, day date) DISTSTYLE EVEN;
       CREATE TABLE unsized (trip_id bigint) DISTSTYLE EVEN;
       CREATE TABLE tariffs (city_id int) DISTSTYLE AUTO;
+      CREATE TABLE zones (city_id int);
       CREATE EXTERNAL TABLE lake.pings (trip_id bigint) STORED AS PARQUET LOCATION 's3://b/p';
       CREATE VIEW paid AS SELECT rider_id AS who, fare FROM trips WHERE fare > 0;
       """;
@@ -36,6 +37,7 @@ public final class Rides {
       public,cities,300,
       public,days,4000,
       public,tariffs,40,
+      public,zones,90,
       lake,pings,1800000000,
       """;
 

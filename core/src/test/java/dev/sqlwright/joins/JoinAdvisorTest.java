@@ -60,6 +60,7 @@ class JoinAdvisorTest {
           DS_BCAST_INNER    | riders JOIN imports USING (rider_id)
           DS_DIST_BOTH      | trips t RIGHT JOIN days d ON d.day_id = t.day_id
           DS_DIST_BOTH      | trips JOIN lake.pings USING (trip_id)
+          DS_DIST_ALL_NONE  | trips t JOIN zones z ON z.city_id = t.city_id
           UNKNOWN           | trips t JOIN nowhere n ON n.id = t.trip_id
           DS_DIST_NONE DS_DIST_NONE | trips t JOIN riders r ON t.rider_id = r.rider_id LEFT JOIN ratings g ON g.rider_id = r.rider_id
           DS_DIST_OUTER DS_DIST_INNER | trips t LEFT JOIN payments p ON t.trip_id = p.trip_id LEFT JOIN ratings g ON g.trip_id = t.trip_id
