@@ -143,6 +143,8 @@
           <version>3.5.4</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <!-- The tests end before the optimising compiler would pay for itself. -->
+            <argLine>-XX:TieredStopAtLevel=1</argLine>
           </configuration>
         </plugin>
         <plugin>

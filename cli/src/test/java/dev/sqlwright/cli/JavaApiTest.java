@@ -43,6 +43,7 @@ class JavaApiTest {
             .formatted(
                 lines.stream().filter(line -> line.startsWith("import ")).collect(joining()),
                 lines.stream().filter(line -> !line.startsWith("import ")).collect(joining("\n"))));
+    Path errors = folder.resolve("errors.txt");
     Process java =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -51,15 +52,16 @@ class JavaApiTest {
                 System.getProperty("java.class.path"),
                 program.toString())
             .directory(Cli.PROJECT.toFile())
-            .redirectErrorStream(true)
+            .redirectError(errors.toFile())
             .start();
-    assertThat(new String(java.getInputStream().readAllBytes(), UTF_8).lines())
+    String printed = new String(java.getInputStream().readAllBytes(), UTF_8);
+    assertThat(java.waitFor()).as(Files.readString(errors)).isZero();
+    assertThat(printed.lines())
         .containsExactlyElementsOf(
             lines.stream()
                 .filter(line -> line.contains("; // "))
                 .map(line -> line.split("; // ", -1)[1])
                 .toList());
-    assertThat(java.waitFor()).isZero();
   }
 
   @Test

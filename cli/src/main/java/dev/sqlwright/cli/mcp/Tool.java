@@ -10,7 +10,6 @@ import dev.sqlwright.cli.frame.Option;
 import dev.sqlwright.cli.io.Documents;
 import dev.sqlwright.cli.io.Environment;
 import dev.sqlwright.cli.io.Failure;
-import dev.sqlwright.text.Nearest;
 import dev.sqlwright.work.DeepStack;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.spec.McpSchema;
@@ -160,7 +159,9 @@ final class Tool {
     return result.build();
   }
 
-  /** The server's own options, then those of the call. */
+  /**
+   * The server's own options, then those of the call, which the SDK has checked against the schema.
+   */
   private Arguments arguments(Map<String, Object> given, Environment environment) {
     Map<String, List<String>> values = new HashMap<>(server.arguments().byName());
     values.keySet().retainAll(INHERITED_OPTIONS);
@@ -169,14 +170,8 @@ final class Tool {
     }
     values.put("--format", List.of("json"));
     for (Map.Entry<String, Object> argument : given.entrySet()) {
-      if (!properties.containsKey(argument.getKey())) {
-        throw new Failure(
-            "unknown argument "
-                + argument.getKey()
-                + Nearest.hint(argument.getKey(), properties.keySet()));
-      }
       Option option = options.get(argument.getKey());
-      if (option != null && argument.getValue() != null && !argument.getValue().equals(false)) {
+      if (option != null && !argument.getValue().equals(false)) {
         List<String> all = new ArrayList<>(values.getOrDefault(option.name(), List.of()));
         all.addAll(texts(argument.getValue()));
         values.put(option.name(), all);
@@ -188,9 +183,6 @@ final class Tool {
   private List<String> operands(Map<String, Object> given, Environment environment) {
     List<String> operands = new ArrayList<>(texts(given.get(TARGET)));
     List<String> paths = texts(given.get(PATHS));
-    if (takesTarget() && operands.size() != 1) {
-      throw new Failure("give one target");
-    }
     if (paths.isEmpty() == (given.get(SQL) == null)) {
       throw new Failure("give either sql or paths");
     }
