@@ -41,7 +41,7 @@ final class ExpressionBinder {
     } else if (node instanceof Expression.And and) {
       return new Expr.And(bind(and.operands(), scope), span);
     } else if (node instanceof Expression.Or or) {
-      return new Expr.Or(bind(or.operands(), scope), span);
+      return new Expr.Or(bind(arms(or, new ArrayList<>()), scope), span);
     } else if (node instanceof Expression.Case choice) {
       return choice(choice, span, scope);
     } else if (node instanceof Expression.Cast cast) {
@@ -177,5 +177,17 @@ final class ExpressionBinder {
       bound.add(new SortKey(bind(key.expression(), scope), key.descending(), key.nullsFirst()));
     }
     return bound;
+  }
+
+  /** BI tools write {@code ((a OR b) OR c)}, thousands deep. Analyses see one flat list. */
+  private static List<Expression> arms(Expression.Or or, List<Expression> found) {
+    for (Expression operand : or.operands()) {
+      if (operand instanceof Expression.Or inner) {
+        arms(inner, found);
+      } else {
+        found.add(operand);
+      }
+    }
+    return found;
   }
 }

@@ -69,7 +69,7 @@ public final class Conditions {
       }
     } else if (expr instanceof Expr.Or || expr instanceof Expr.And) {
       List<List<Expr>> arms = new ArrayList<>();
-      for (Expr arm : Exprs.children(expr)) {
+      for (Expr arm : negate ? Exprs.conjuncts(expr) : Exprs.disjuncts(expr)) {
         List<Expr> armTerms = new ArrayList<>(2);
         addTerms(arm, negate, armTerms);
         arms.add(armTerms);

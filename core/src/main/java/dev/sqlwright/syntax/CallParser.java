@@ -56,7 +56,7 @@ final class CallParser {
     Expression filter = null;
     while (in.token != Token.CLOSE) {
       if (in.token == Token.ORDER) {
-        orderBy = grammar.selects.orderBy().keys();
+        orderBy = grammar.order.orderBy().keys();
       } else if (in.accept(Token.HAVING) || in.accept(Token.WHERE)) {
         in.acceptAny("max", "min");
         filter = grammar.expression();
@@ -92,7 +92,7 @@ final class CallParser {
         over = window();
       } else if (in.accept("within group")) {
         in.expect(Token.OPEN);
-        orderBy = grammar.selects.orderBy().keys();
+        orderBy = grammar.order.orderBy().keys();
         in.expect(Token.CLOSE);
       } else if (in.accept(Token.FILTER)) {
         in.expect(Token.OPEN);
@@ -330,7 +330,7 @@ final class CallParser {
             ? grammar.expressions.list()
             : List.of();
     List<SortKey> orderBy =
-        in.acceptAny("order by", "sort by") ? grammar.selects.sortKeys() : List.of();
+        in.acceptAny("order by", "sort by") ? grammar.order.sortKeys() : List.of();
     Window.Frame frame = atFrame() || in.at("measures") ? frame() : null;
     in.expect(Token.CLOSE);
     return new Window(base, partitionBy, orderBy, frame, start, in.previousEnd);

@@ -70,7 +70,7 @@ final class ChangeFeedParser {
   private List<SelectItem> changedColumns() {
     List<SelectItem> items = new ArrayList<>();
     if (in.token == Token.STAR) {
-      items.add(Trees.item(grammar.selects.star(null, in.start)));
+      items.add(Trees.item(grammar.stars.star(null, in.start)));
     } else {
       for (Identifier name :
           in.token == Token.OPEN

@@ -318,7 +318,7 @@ final class ChangeParser {
   private Name assignedColumn() {
     Name name = grammar.names.name();
     if (in.token == Token.OPEN_BRACKET) {
-      grammar.operands.suffixes(Trees.column(name.last()), name.start());
+      new SuffixParser(grammar, in).suffixes(Trees.column(name.last()), name.start());
     }
     return name;
   }

@@ -203,7 +203,7 @@ final class ColumnParser {
           grammar.options().list();
         }
       }
-      grammar.selects.direction(element, in.start);
+      grammar.order.direction(element, in.start);
       in.expect(Token.WITH);
       grammar.expressions.operatorName();
     } while (in.accept(Token.COMMA));

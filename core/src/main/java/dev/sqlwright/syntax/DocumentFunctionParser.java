@@ -75,7 +75,7 @@ final class DocumentFunctionParser {
             || passedName());
       }
       if (in.token == Token.ORDER) {
-        for (SortKey key : grammar.selects.orderBy().keys()) {
+        for (SortKey key : grammar.order.orderBy().keys()) {
           arguments.add(key.expression());
         }
         clauses();

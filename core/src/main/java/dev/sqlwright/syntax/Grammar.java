@@ -16,6 +16,8 @@ final class Grammar {
   final TypeParser types;
   final QueryParser queries;
   final SelectParser selects;
+  final StarParser stars;
+  final OrderParser order;
   final FromParser from;
 
   /** The script variables and routine parameters in scope, in lower case. */
@@ -36,6 +38,8 @@ final class Grammar {
     types = new TypeParser(this, in);
     queries = new QueryParser(this, in);
     selects = new SelectParser(this, in);
+    stars = new StarParser(this, in);
+    order = new OrderParser(this, in);
     from = new FromParser(this, in);
   }
 

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * text again, and the parser can have a token re-read where its meaning depends on the place.
  */
 sealed class Lexer permits Tokens {
-  private static final int LONGEST_PLACEHOLDER = 500;
   private static final int MOST_UNCLOSED_QUOTES = 20;
   private static final int READ = -1;
 
@@ -182,7 +181,8 @@ sealed class Lexer permits Tokens {
       case ';' -> read(Token.SEMICOLON, i + 1);
       case '[' -> opening(Token.OPEN_BRACKET, i);
       case ']' -> closing(Token.CLOSE_BRACKET, i);
-      case '{' -> placeholderEnd(i) > i ? unusualWord(i) : opening(Token.OPEN_BRACE, i);
+      case '{' ->
+          Parameters.placeholderEnd(this, i) > i ? unusualWord(i) : opening(Token.OPEN_BRACE, i);
       case '}' -> closing(Token.CLOSE_BRACE, i);
       case '`' ->
           has(Capability.BACKTICK_NAMES)
@@ -196,7 +196,7 @@ sealed class Lexer permits Tokens {
       case '/' -> slash(i, following);
       case '#' -> hash(i, following);
       case '$' -> dollar(i);
-      case '@' -> placeholderEnd(i) > i ? unusualWord(i) : operator(i);
+      case '@' -> Parameters.placeholderEnd(this, i) > i ? unusualWord(i) : operator(i);
       case '\\' -> clientCommand(i);
       case '!' -> isBetweenStatements() ? shellCommand(i) : operator(i);
       default -> otherCharacter(i, c);
@@ -318,14 +318,15 @@ sealed class Lexer permits Tokens {
     }
     stop = nameEnd(stop);
     word = Word.of(text.substring(from, stop));
-    return read(placeholderEnd(from) == stop ? Token.PLACEHOLDER : Token.WORD, stop);
+    return read(
+        Parameters.placeholderEnd(this, from) == stop ? Token.PLACEHOLDER : Token.WORD, stop);
   }
 
   /** The end of a run of name characters and placeholders. */
   final int nameEnd(int from) {
     int i = from;
     while (true) {
-      int afterPlaceholder = placeholderEnd(i);
+      int afterPlaceholder = Parameters.placeholderEnd(this, i);
       if (afterPlaceholder > i) {
         i = afterPlaceholder;
       } else if (isNamePart(charAt(i)) || (charAt(i) == '$' && !closesDollarQuote(i))) {
@@ -339,40 +340,6 @@ sealed class Lexer permits Tokens {
   /** People write {@code AS$$} with no space. */
   private boolean closesDollarQuote(int i) {
     return charAt(i + 1) == '$' && text.regionMatches(true, start, "as$", 0, 3) && i == start + 2;
-  }
-
-  /**
-   * The end of <code>{{x}}</code>, <code>${x}</code>, <code>{x}</code> or {@code @x@}, or else
-   * {@code from}.
-   */
-  private int placeholderEnd(int from) {
-    char c = charAt(from);
-    if (c == '@') {
-      int close = from + 1;
-      while (isNamePart(charAt(close))) {
-        close++;
-      }
-      boolean closed = close > from + 1 && charAt(close) == '@' && !isNamePart(charAt(close + 1));
-      return closed ? close + 1 : from;
-    }
-    if (c != '{' && c != '$') {
-      return from;
-    }
-    if (charAt(from + 1) == '{') {
-      int limit = Math.min(bytes.length, from + LONGEST_PLACEHOLDER);
-      for (int i = from + 2; i < limit && !(c == '$' && isLineBreak(charAt(i))); i++) {
-        if (bytes[i] == '}' && (c == '$' || charAt(i + 1) == '}')) {
-          return c == '$' ? i + 1 : i + 2;
-        }
-      }
-      return from;
-    }
-    int i = from + 1;
-    while (c == '{' && (isNamePart(charAt(i)) || charAt(i) == '.')) {
-      i++;
-    }
-    boolean named = i > from + 1 || (c == '{' && !has(Capability.BRACE_OBJECTS));
-    return named && charAt(i) == '}' ? i + 1 : from;
   }
 
   private int quotedName(int open, char quote) {
@@ -409,45 +376,14 @@ sealed class Lexer permits Tokens {
   // Literals.
 
   private int number(int from) {
-    int i = digits(from);
-    char c = charAt(i);
-    if (c == '.' && charAt(i + 1) != '.') {
-      i = digits(i + 1);
-      c = charAt(i);
+    int stop = Numbers.end(this, bytes, from);
+    if (!has(Capability.NUMBER_SUFFIXES) || nameEnd(stop) == stop) {
+      return read(Token.NUMBER, stop);
     }
-    return isLetter(c) || c == '{' ? numberWithLetters(from, i) : read(Token.NUMBER, i);
-  }
-
-  private int digits(int from) {
-    byte[] b = bytes;
-    int i = from;
-    while (i < b.length && (isDigit(b[i]) || (b[i] == '_' && i > from && isDigit(charAt(i + 1))))) {
-      i++;
+    if (Numbers.isSuffix(text.substring(stop, nameEnd(stop)))) {
+      return read(Token.NUMBER, nameEnd(stop));
     }
-    return i;
-  }
-
-  private int numberWithLetters(int from, int stop) {
-    int i = stop;
-    char letter = Character.toLowerCase(charAt(i));
-    int radix = letter == 'x' ? 16 : letter == 'o' ? 8 : letter == 'b' ? 2 : 0;
-    if (radix > 0 && stop == from + 1 && charAt(from) == '0') {
-      int last = i + 1;
-      while (Character.digit(charAt(last), radix) >= 0 || charAt(last) == '_') {
-        last++;
-      }
-      i = last > i + 1 ? last : i;
-    } else if (letter == 'e') {
-      int exponent = charAt(i + 1) == '+' || charAt(i + 1) == '-' ? i + 2 : i + 1;
-      i = isDigit(charAt(exponent)) ? digits(exponent) : i;
-    }
-    if (!has(Capability.NUMBER_SUFFIXES) || nameEnd(i) == i) {
-      return read(Token.NUMBER, i);
-    }
-    return switch (text.substring(i, nameEnd(i)).toLowerCase(Locale.ROOT)) {
-      case "l", "s", "y", "d", "f", "bd" -> read(Token.NUMBER, nameEnd(i));
-      default -> nameEnd(from) > i ? unusualWord(from) : read(Token.NUMBER, i);
-    };
+    return nameEnd(from) > stop ? unusualWord(from) : read(Token.NUMBER, stop);
   }
 
   /** Reads a string whose prefix, if any, runs from {@code start} to its opening quote. */
@@ -479,7 +415,7 @@ sealed class Lexer permits Tokens {
   }
 
   private int dollar(int from) {
-    if (placeholderEnd(from) > from) {
+    if (Parameters.placeholderEnd(this, from) > from) {
       return unusualWord(from);
     }
     int i = from + 1;

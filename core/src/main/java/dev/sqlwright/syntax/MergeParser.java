@@ -96,7 +96,7 @@ final class MergeParser {
   private boolean acceptAllColumns() {
     if (in.token == Token.STAR) {
       in.require(Capability.HIVE_QUERIES, "`*` in MERGE");
-      grammar.selects.star(null, in.start);
+      grammar.stars.star(null, in.start);
       return true;
     }
     return in.acceptAny("row", "all by name");

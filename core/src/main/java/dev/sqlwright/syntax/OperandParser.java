@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What operators combine: names, literals and bracketed forms, with their prefixes and suffixes.
@@ -28,7 +27,8 @@ final class OperandParser {
     int start = in.start;
     Expression primary = primary();
     return switch (in.token) {
-      case DOT, DOUBLE_COLON, OPEN_BRACKET, COLON, OPEN, SIGIL -> suffixes(primary, start);
+      case DOT, DOUBLE_COLON, OPEN_BRACKET, COLON, OPEN, SIGIL ->
+          new SuffixParser(grammar, in).suffixes(primary, start);
       default -> primary;
     };
   }
@@ -196,7 +196,7 @@ final class OperandParser {
       in.next();
       if (in.token == Token.STAR) {
         Expression qualifier = new Expression.ColumnRef(parts, false, start, end);
-        return grammar.selects.star(grammar.inRowPattern ? null : qualifier, start);
+        return grammar.stars.star(grammar.inRowPattern ? null : qualifier, start);
       }
       names.addParts(names.part(), parts);
     }
@@ -215,7 +215,7 @@ final class OperandParser {
   }
 
   /** Odd parts keep their quotes, or {@code "is true"()} would pass for the operator. */
-  private static String functionName(List<Identifier> parts) {
+  static String functionName(List<Identifier> parts) {
     StringJoiner name = new StringJoiner(".");
     for (Identifier part : parts) {
       String lower = part.lower();
@@ -247,107 +247,9 @@ final class OperandParser {
     return new Expression.ColumnRef(parts, variable, start, in.previousEnd);
   }
 
-  private boolean atOuterJoinMark() {
+  boolean atOuterJoinMark() {
     char inside = in.charAt(in.end);
     return (inside == '+' || inside == ' ') && in.peek() == Token.PLUS && in.peek(2) == Token.CLOSE;
-  }
-
-  Expression suffixes(Expression primary, int start) {
-    for (Expression base = primary; ; in.extendChain()) {
-      Expression extended = suffix(base, start);
-      if (extended == null) {
-        return base;
-      }
-      base = extended;
-    }
-  }
-
-  private @Nullable Expression suffix(Expression base, int start) {
-    switch (in.token) {
-      case DOUBLE_COLON -> {
-        in.require(Capability.DOUBLE_COLON_CASTS, "`::` casts; write CAST(value AS type)");
-        return cast(base, false, start);
-      }
-      case SIGIL -> {
-        return in.text.startsWith("?::", in.start) && in.accept(Token.SIGIL)
-            ? cast(base, true, start)
-            : null;
-      }
-      case OPEN_BRACKET -> {
-        return subscript(base, start);
-      }
-      case COLON -> {
-        if (!in.has(Capability.COLON_PATHS)) {
-          return null;
-        }
-        in.next();
-        return in.token == Token.OPEN_BRACKET ? subscript(base, start) : field(base, start);
-      }
-      case DOT -> {
-        in.next();
-        return in.token == Token.STAR ? grammar.selects.star(base, start) : field(base, start);
-      }
-      case OPEN -> {
-        if (!atOuterJoinMark()) {
-          return null;
-        }
-        in.require(Capability.OUTER_JOIN_MARKS, "`(+)` joins");
-        in.next();
-        in.next();
-        in.next();
-        return Trees.operator("(+)", List.of(base), start, in.previousEnd);
-      }
-      default -> {
-        return null;
-      }
-    }
-  }
-
-  private Expression cast(Expression operand, boolean safe, int start) {
-    in.next();
-    DataType type = grammar.types.type();
-    return new Expression.Cast(operand, type, safe, start, in.previousEnd);
-  }
-
-  /** {@code .name}, or the chained call {@code .f(x)} that takes the base as its first argument. */
-  private Expression field(Expression base, int start) {
-    if (in.token == Token.OPEN && in.has(Capability.TRAILING_DATE_PARTS)) {
-      grammar.expressions.parenthesizedList();
-      Expression call = grammar.calls.call("", start);
-      return call instanceof Expression.Call c ? chained(base, c) : call;
-    }
-    Identifier name = grammar.names.part();
-    if (in.token == Token.OPEN
-        && !atOuterJoinMark()
-        && grammar.calls.call(functionName(List.of(name)), start) instanceof Expression.Call call) {
-      return chained(base, call);
-    }
-    return new Expression.Field(base, name, start, in.previousEnd);
-  }
-
-  private static Expression chained(Expression base, Expression.Call call) {
-    List<Expression> arguments = Trees.concat(List.of(base), call.arguments());
-    return new Expression.Call(
-        call.name(), false, arguments, call.modifiers(), call.start(), call.end());
-  }
-
-  private Expression subscript(Expression base, int start) {
-    if (in.charAt(in.end) == '[') {
-      throw in.error("`[[` is not SQL; remove or fill in the optional clause");
-    }
-    in.next();
-    List<Expression> operands = new ArrayList<>(2);
-    operands.add(base);
-    boolean wildcard = in.has(Capability.COLON_PATHS) && in.accept(Token.STAR);
-    if (!wildcard && (in.token != Token.COLON || !in.has(Capability.OPEN_OPERATORS))) {
-      operands.add(grammar.expression());
-    }
-    boolean slice = in.accept(Token.COLON);
-    if (slice && in.token != Token.CLOSE_BRACKET) {
-      operands.add(grammar.expression());
-    }
-    in.expect(Token.CLOSE_BRACKET);
-    return Trees.operator(slice ? "[:]" : "[]", operands, start, in.previousEnd);
   }
 
   private Expression parenthesized() {

@@ -2,8 +2,13 @@ package dev.sqlwright.syntax;
 
 import dev.sqlwright.dialect.Capability;
 
-/** Recognises client-side parameters, whose first characters are otherwise operators. */
+/**
+ * Recognises placeholders and client-side parameters, whose first characters are otherwise
+ * operators.
+ */
 final class Parameters {
+  private static final int LONGEST_PLACEHOLDER = 500;
+
   private Parameters() {}
 
   /** The end of the parameter that starts at the current token, or -1. */
@@ -49,6 +54,45 @@ final class Parameters {
         return -1;
       }
     }
+  }
+
+  /**
+   * The end of <code>{{x}}</code>, <code>${x}</code>, <code>{x}</code> or {@code @x@}, or else
+   * {@code from}.
+   */
+  static int placeholderEnd(Lexer in, int from) {
+    char c = in.charAt(from);
+    if (c == '@') {
+      int close = from + 1;
+      while (Characters.isNamePart(in.charAt(close))) {
+        close++;
+      }
+      boolean closed =
+          close > from + 1
+              && in.charAt(close) == '@'
+              && !Characters.isNamePart(in.charAt(close + 1));
+      return closed ? close + 1 : from;
+    }
+    if (c != '{' && c != '$') {
+      return from;
+    }
+    if (in.charAt(from + 1) == '{') {
+      int limit = Math.min(in.text.length(), from + LONGEST_PLACEHOLDER);
+      for (int i = from + 2;
+          i < limit && !(c == '$' && Characters.isLineBreak(in.charAt(i)));
+          i++) {
+        if (in.charAt(i) == '}' && (c == '$' || in.charAt(i + 1) == '}')) {
+          return c == '$' ? i + 1 : i + 2;
+        }
+      }
+      return from;
+    }
+    int i = from + 1;
+    while (c == '{' && (Characters.isNamePart(in.charAt(i)) || in.charAt(i) == '.')) {
+      i++;
+    }
+    boolean named = i > from + 1 || (c == '{' && !in.has(Capability.BRACE_OBJECTS));
+    return named && in.charAt(i) == '}' ? i + 1 : from;
   }
 
   private static int nameAfter(Tokens in, int from) {

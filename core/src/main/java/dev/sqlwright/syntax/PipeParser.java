@@ -122,8 +122,8 @@ final class PipeParser {
     } else if (in.token == Token.ORDER
         || in.token == Token.LIMIT
         || in.token == Token.OFFSET
-        || selects.atHiveOrdering()) {
-      selects.orderAndLimit(select);
+        || grammar.order.atHiveOrdering()) {
+      grammar.order.orderAndLimit(select);
     } else if (in.accept(Token.DISTINCT)) {
       select.distinct = true;
     } else if (in.accept("aggregate")) {
@@ -158,7 +158,7 @@ final class PipeParser {
     do {
       switch (operator) {
         case "drop" -> dropped.add(grammar.names.name());
-        case "rename" -> renamed.add(grammar.selects.rename());
+        case "rename" -> renamed.add(grammar.stars.rename());
         default -> {
           Identifier column = grammar.names.identifier();
           in.expect(Token.EQUAL);
@@ -207,7 +207,7 @@ final class PipeParser {
     Identifier alias =
         in.token == Token.ASC || in.token == Token.DESC ? null : grammar.names.alias();
     SelectItem item = new SelectItem(expression, alias, List.of(), from, in.previousEnd);
-    grammar.selects.direction(expression, from);
+    grammar.order.direction(expression, from);
     return item;
   }
 

@@ -94,7 +94,7 @@ final class QueryParser {
       in.endChain(outer);
     }
     SelectBuilder tail = new SelectBuilder();
-    grammar.selects.orderAndLimit(tail);
+    grammar.order.orderAndLimit(tail);
     if (tail.orderBy != null || tail.limit != null || tail.locking) {
       query =
           new Query.Ordered(query, tail.orderBy, tail.limit, tail.locking, start, in.previousEnd);

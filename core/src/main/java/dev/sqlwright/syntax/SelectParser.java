@@ -7,7 +7,6 @@ import dev.sqlwright.syntax.tree.Identifier;
 import dev.sqlwright.syntax.tree.Name;
 import dev.sqlwright.syntax.tree.Query;
 import dev.sqlwright.syntax.tree.SelectItem;
-import dev.sqlwright.syntax.tree.SortKey;
 import dev.sqlwright.syntax.tree.Window;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +44,7 @@ final class SelectParser {
       select.items = items();
     }
     if (in.token == Token.EXCLUDE && in.has(Capability.STAR_EXCLUDE)) {
-      excludeAfterList(select);
+      grammar.stars.excludeAfterList(select);
     }
     return rest(select, earlierFrom, ownsOrder, start);
   }
@@ -66,7 +65,7 @@ final class SelectParser {
     }
     clauses(select);
     if (ownsOrder) {
-      orderAndLimit(select);
+      grammar.order.orderAndLimit(select);
       if (in.token == Token.INTO && grammar.procedural) {
         into(select);
       }
@@ -219,7 +218,7 @@ final class SelectParser {
     return items;
   }
 
-  private boolean atEndAfterComma() {
+  boolean atEndAfterComma() {
     return switch (in.token) {
       case FROM,
           CLOSE,
@@ -269,140 +268,7 @@ final class SelectParser {
   }
 
   Expression starOrExpression() {
-    return in.token == Token.STAR ? star(null, in.start) : grammar.expression();
-  }
-
-  /** From the asterisk on. */
-  Expression star(@Nullable Expression qualifier, int start) {
-    in.next();
-    List<Name> except = List.of();
-    List<SelectItem> replace = List.of();
-    List<Expression.Star.Rename> rename = List.of();
-    String ilike = null;
-    while (in.token.isWord() && in.token != Token.FROM) {
-      if (except.isEmpty() && atExclusion()) {
-        except = exclusions();
-      } else if (replace.isEmpty() && in.at("replace") && in.peek() == Token.OPEN) {
-        in.next();
-        in.next();
-        replace = replacements();
-      } else if (rename.isEmpty() && in.has(Capability.STAR_EXCLUDE) && in.accept("rename")) {
-        rename = renames();
-      } else if (ilike == null && in.has(Capability.STAR_EXCLUDE) && in.accept(Token.ILIKE)) {
-        ilike = grammar.names.string();
-      } else {
-        break;
-      }
-    }
-    return new Expression.Star(qualifier, except, replace, rename, ilike, start, in.previousEnd);
-  }
-
-  private List<SelectItem> replacements() {
-    List<SelectItem> items = items();
-    for (SelectItem item : items) {
-      if (item.alias() == null) {
-        throw in.error(item.start(), item.end(), "expected AS and the column that this replaces");
-      }
-    }
-    in.closeList();
-    return items;
-  }
-
-  private boolean atExclusion() {
-    if (in.token == Token.EXCLUDE) {
-      in.require(Capability.STAR_EXCLUDE, "`* EXCLUDE`");
-      return true;
-    }
-    if (in.token != Token.EXCEPT || in.peek() != Token.OPEN) {
-      return false;
-    }
-    Tokens.Mark except = in.mark();
-    in.next();
-    boolean setOperation = grammar.queries.atQueryInParentheses();
-    in.reset(except);
-    if (!setOperation) {
-      in.require(Capability.STAR_EXCEPT, "`* EXCEPT`");
-    }
-    return !setOperation;
-  }
-
-  private List<Name> exclusions() {
-    in.next();
-    boolean parenthesized = in.accept(Token.OPEN);
-    // Without parentheses Redshift takes a list, and Snowflake one name.
-    boolean several = parenthesized || in.has(Capability.DISTRIBUTION_KEYS);
-    List<Name> names = new ArrayList<>();
-    do {
-      names.add(grammar.names.name());
-    } while (several
-        && (parenthesized || atCommaAndLoneName())
-        && in.accept(Token.COMMA)
-        && in.token != Token.CLOSE);
-    if (parenthesized) {
-      in.closeList();
-    }
-    return names;
-  }
-
-  private boolean atCommaAndLoneName() {
-    if (in.token != Token.COMMA || !OperandParser.startsValue(in.peek())) {
-      return false;
-    }
-    return in.peek(2) == Token.COMMA || in.peek(2) == Token.FROM;
-  }
-
-  /** Redshift's {@code SELECT *, 1 AS x EXCLUDE a}, which applies to the stars of the list. */
-  private void excludeAfterList(SelectBuilder select) {
-    List<Name> excluded = exclusions();
-    List<SelectItem> kept = new ArrayList<>();
-    for (SelectItem item : select.items) {
-      if (item.expression() instanceof Expression.Star star) {
-        Expression narrowed =
-            new Expression.Star(
-                star.qualifier(),
-                Trees.concat(star.except(), excluded),
-                star.replace(),
-                star.rename(),
-                star.ilike(),
-                star.start(),
-                star.end());
-        kept.add(Trees.item(narrowed));
-      } else if (!isAmong(item, excluded)) {
-        kept.add(item);
-      }
-    }
-    select.items = kept;
-  }
-
-  private static boolean isAmong(SelectItem item, List<Name> names) {
-    Identifier output = item.alias();
-    if (output == null && item.expression() instanceof Expression.ColumnRef column) {
-      output = column.parts().get(column.parts().size() - 1);
-    }
-    for (Name name : names) {
-      if (output != null && name.last().lower().equals(output.lower())) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private List<Expression.Star.Rename> renames() {
-    boolean several = in.accept(Token.OPEN);
-    List<Expression.Star.Rename> renames = new ArrayList<>();
-    do {
-      renames.add(rename());
-    } while (several && in.accept(Token.COMMA));
-    if (several) {
-      in.closeList();
-    }
-    return renames;
-  }
-
-  Expression.Star.Rename rename() {
-    Identifier from = grammar.names.identifier();
-    in.accept(Token.AS);
-    return new Expression.Star.Rename(from, grammar.names.identifier());
+    return in.token == Token.STAR ? grammar.stars.star(null, in.start) : grammar.expression();
   }
 
   private Query.GroupBy groupBy() {
@@ -445,123 +311,5 @@ final class SelectParser {
       return Trees.function("row", grammar.expressions.parenthesizedList(), start, in.previousEnd);
     }
     return grammar.expression();
-  }
-
-  void orderAndLimit(SelectBuilder select) {
-    if (in.token == Token.ORDER) {
-      select.orderBy = orderBy();
-    }
-    while (atHiveOrdering()) {
-      int start = select.orderBy == null ? in.start : select.orderBy.start();
-      List<SortKey> earlier = select.orderBy == null ? List.of() : select.orderBy.keys();
-      in.next();
-      in.expect(Token.BY);
-      select.orderBy = new Query.OrderBy(Trees.concat(earlier, sortKeys()), start, in.previousEnd);
-    }
-    if (in.token == Token.WINDOW && in.has(Capability.HIVE_QUERIES)) {
-      windows(select);
-    }
-    locks(select);
-    if (in.token == Token.LIMIT || in.token == Token.OFFSET || in.token == Token.FETCH) {
-      select.limit = limit();
-      locks(select);
-    }
-  }
-
-  boolean atHiveOrdering() {
-    return (in.token == Token.SORT || in.token == Token.CLUSTER || in.token == Token.DISTRIBUTE)
-        && in.has(Capability.HIVE_QUERIES);
-  }
-
-  Query.OrderBy orderBy() {
-    int start = in.start;
-    in.expect(Token.ORDER);
-    in.expect(Token.BY);
-    if (in.accept(Token.ALL)) {
-      direction(Trees.star(start).expression(), start);
-      return new Query.OrderBy(List.of(), start, in.previousEnd);
-    }
-    return new Query.OrderBy(sortKeys(), start, in.previousEnd);
-  }
-
-  List<SortKey> sortKeys() {
-    List<SortKey> keys = new ArrayList<>(4);
-    do {
-      int start = in.start;
-      keys.add(direction(grammar.expression(), start));
-    } while (in.accept(Token.COMMA) && !atEndAfterComma());
-    return keys;
-  }
-
-  /** What follows the expression of a sort key. */
-  SortKey direction(Expression key, int start) {
-    boolean descending = in.accept(Token.DESC);
-    if (!descending
-        && !in.accept(Token.ASC)
-        && in.token == Token.USING
-        && in.peek().precedence > 0) {
-      in.next();
-      descending = grammar.expressions.operatorName().equals(">");
-    }
-    Boolean nullsFirst = null;
-    if (in.accept("nulls first")) {
-      nullsFirst = true;
-    } else if (in.accept("nulls last")) {
-      nullsFirst = false;
-    }
-    return new SortKey(key, descending, nullsFirst, start, in.previousEnd);
-  }
-
-  Query.Limit limit() {
-    int start = in.start;
-    Expression count = null;
-    Expression offset = in.token == Token.OFFSET ? offset() : null;
-    if (in.accept(Token.LIMIT)) {
-      count = in.accept(Token.ALL) ? null : grammar.expression();
-      if (in.has(Capability.HIVE_QUERIES) && in.accept(Token.COMMA)) {
-        offset = count;
-        count = grammar.expression();
-      }
-    } else if (in.token == Token.FETCH) {
-      count = fetch();
-    }
-    if (offset == null && in.token == Token.OFFSET) {
-      offset = offset();
-    }
-    return new Query.Limit(count, offset, start, in.previousEnd);
-  }
-
-  private Expression offset() {
-    in.next();
-    Expression offset = grammar.expression();
-    in.acceptAny("rows", "row");
-    return offset;
-  }
-
-  private Expression fetch() {
-    in.next();
-    in.acceptAny("first", "next");
-    Expression count =
-        in.at("row") || in.at("rows")
-            ? new Expression.Literal(Expression.Literal.Kind.NUMBER, "1", in.start, in.start)
-            : grammar.expression();
-    in.accept("percent");
-    in.acceptAny("rows", "row");
-    in.acceptAny("only", "with ties");
-    return count;
-  }
-
-  private void locks(SelectBuilder select) {
-    while (in.token == Token.FOR
-        && in.acceptAny(
-            "for update", "for share", "for no key update", "for key share", "for read only")) {
-      select.locking = true;
-      if (in.accept("of")) {
-        grammar.names.tableNames();
-      }
-      if (!in.acceptAny("nowait", "skip locked") && in.accept("wait")) {
-        in.expect(Token.NUMBER);
-      }
-    }
   }
 }

@@ -128,7 +128,7 @@ final class TableFunctionParser {
   /** {@code c.orders[0].lines}, from the first subscript on. */
   FromItem path(Name name, int start) {
     Expression column = new Expression.ColumnRef(name.parts(), false, name.start(), name.end());
-    Expression path = grammar.operands.suffixes(column, name.start());
+    Expression path = new SuffixParser(grammar, in).suffixes(column, name.start());
     return aliased(Trees.function("unnest", List.of(path), name.start(), in.previousEnd), start);
   }
 
@@ -196,7 +196,7 @@ final class TableFunctionParser {
     }
     in.acceptAny("with single partition", "prune when empty", "keep when empty");
     if (in.acceptAny("order by", "sort by")) {
-      grammar.selects.direction(grammar.operands.operand(), start);
+      grammar.order.direction(grammar.operands.operand(), start);
     }
     return argument;
   }

@@ -135,7 +135,7 @@ final class TableOperatorParser {
     List<SelectItem> values = List.of();
     if (in.accept(Token.ANY)) {
       if (in.token == Token.ORDER) {
-        grammar.selects.orderBy();
+        grammar.order.orderBy();
       }
     } else if (grammar.queries.atQuery()) {
       Query query = grammar.queries.query();
@@ -198,7 +198,7 @@ final class TableOperatorParser {
     in.expect(Token.OPEN);
     List<Expression> partitionBy =
         in.accept("partition by") ? grammar.expressions.list() : List.of();
-    List<SortKey> orderBy = in.token == Token.ORDER ? grammar.selects.orderBy().keys() : List.of();
+    List<SortKey> orderBy = in.token == Token.ORDER ? grammar.order.orderBy().keys() : List.of();
     List<SelectItem> measures = in.at("measures") ? measures() : List.of();
     boolean allRows = !in.accept("one row per match") && in.accept("all rows per match");
     List<Expression> definitions = patternAndDefinitions();

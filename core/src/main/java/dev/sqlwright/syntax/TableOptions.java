@@ -170,7 +170,7 @@ final class TableOptions {
       table.clusterBy.addAll(keys());
       if (in.accept("sorted by")) {
         in.expect(Token.OPEN);
-        grammar.selects.sortKeys();
+        grammar.order.sortKeys();
         in.closeList();
       }
     } else {

@@ -18,6 +18,7 @@ enum Axis {
   IN_LIST("IN list", 10_000),
   AND("AND chain", 1_000),
   OR("OR chain", 1_000),
+  NESTED_OR("OR chain, nested as `((a OR b) OR c)`", 999),
   CASE("CASE arms", 1_000),
   AND_OF_ORS("AND of ORs", 1_000);
 
@@ -108,6 +109,7 @@ enum Axis {
       case IN_LIST -> USUAL + " AND f.k IN (" + each(n, "%d7", ", ") + ")";
       case AND -> USUAL + " AND " + each(n, "f.k <> %d7", "\nAND ");
       case OR -> USUAL + " AND (" + each(n, "(f.v = %1$d AND d.name = 'n%1$d')", "\nOR ") + ")";
+      case NESTED_OR -> USUAL + " AND " + "(".repeat(n) + "f.k = 0" + each(n, " OR f.v = %d)", "");
       case CASE ->
           "SELECT CASE " + each(n, "WHEN f.v = %d THEN d.name", "\n") + " END AS c" + JOINED;
       case AND_OF_ORS ->

@@ -88,7 +88,7 @@ final class Walkthrough {
   private void sentences(List<Sentence> sentences, String indent, boolean bullets) {
     for (Sentence sentence : sentences) {
       paragraph(indent, bullets ? "- " : "", sentence.text());
-      sentences(sentence.items(), indent + "  ", true);
+      sentences(sentence.items(), indent.length() < WIDTH / 2 ? indent + "  " : indent, true);
     }
   }
 
