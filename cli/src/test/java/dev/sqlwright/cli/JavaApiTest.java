@@ -1,6 +1,5 @@
 package dev.sqlwright.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -43,20 +42,9 @@ class JavaApiTest {
             .formatted(
                 lines.stream().filter(line -> line.startsWith("import ")).collect(joining()),
                 lines.stream().filter(line -> !line.startsWith("import ")).collect(joining("\n"))));
-    Path errors = folder.resolve("errors.txt");
-    Process java =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                program.toString())
-            .directory(Cli.PROJECT.toFile())
-            .redirectError(errors.toFile())
-            .start();
-    String printed = new String(java.getInputStream().readAllBytes(), UTF_8);
-    assertThat(java.waitFor()).as(Files.readString(errors)).isZero();
-    assertThat(printed.lines())
+    Cli.Run run = Jvm.run(folder, program.toString());
+    assertThat(run.exit()).as(run.err()).isZero();
+    assertThat(run.out().lines())
         .containsExactlyElementsOf(
             lines.stream()
                 .filter(line -> line.contains("; // "))
