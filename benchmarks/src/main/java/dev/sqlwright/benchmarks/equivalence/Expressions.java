@@ -258,14 +258,16 @@ final class Expressions {
             .toList();
     Value left = pick(namesakes.isEmpty() || choose.percent(25) ? one : namesakes, right.family());
     int odd = plain ? 0 : 1;
-    return switch (choose.weighted(40, 20, 3, 3 * odd, odd, odd)) {
+    return switch (choose.weighted(40, 20, 3, 10 * odd, odd, odd, 2 * odd)) {
       case 0 -> left.sql() + " = " + right.sql();
       case 1 -> right.sql() + " = " + left.sql();
       case 2 ->
           function(left, new Scope(one, List.of(), List.of(), List.of())) + " = " + right.sql();
       case 3 -> left.sql() + comparison() + right.sql();
       case 4 -> left.sql() + " IS NOT DISTINCT FROM " + right.sql();
-      default -> "(" + left.sql() + " = " + right.sql() + " OR " + right.sql() + " IS NULL)";
+      case 5 -> "(" + left.sql() + " = " + right.sql() + " OR " + right.sql() + " IS NULL)";
+      default ->
+          left.sql() + " BETWEEN " + right.sql() + " AND " + pick(other, right.family()).sql();
     };
   }
 

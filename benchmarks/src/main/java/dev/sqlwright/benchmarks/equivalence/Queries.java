@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,16 @@ final class Queries {
       List.of("x", "y", "z", "k", "g", "s", "d", "v0", "\"my col\"", "\"select\"");
 
   private static final List<String> CTE_NAMES = List.of("w", "u", "r", "w", "u", "e", "dim");
+
+  /** The name of a CTE that has one row. */
+  static final String PARAMETERS = "params";
+
+  private static final List<Relation.Output> PARAMETER_COLUMNS =
+      List.of(
+          new Relation.Output("k", Family.NUMBER),
+          new Relation.Output("d", Family.MOMENT),
+          new Relation.Output("y", Family.NUMBER),
+          new Relation.Output("s", Family.TEXT));
 
   final Target target;
   final Expressions expressions;
@@ -44,7 +55,23 @@ final class Queries {
 
   Relation nested(List<Relation> ctes, List<Scope.Column> outer, @Nullable List<Family> wanted) {
     room--;
-    return query(ctes, outer, wanted, false);
+    return choose.percent(5) ? constants(wanted, 3) : query(ctes, outer, wanted, false);
+  }
+
+  /** Rows that are written out: the parameters of a report, or a list of keys. */
+  private Relation constants(@Nullable List<Family> wanted, int mostRows) {
+    List<Relation.Output> outputs = new ArrayList<>();
+    if (wanted == null) {
+      outputs.addAll(PARAMETER_COLUMNS.subList(0, 1 + choose.below(PARAMETER_COLUMNS.size())));
+    } else {
+      wanted.forEach(family -> outputs.add(new Relation.Output(freeName(outputs, family), family)));
+    }
+    Supplier<String> row =
+        () ->
+            outputs.stream()
+                .map(o -> expressions.literal(o.family()) + " AS " + o.name())
+                .collect(Collectors.joining(", ", "SELECT ", ""));
+    return new Relation(String.join(" UNION ALL ", choose.some(mostRows, 60, row)), outputs);
   }
 
   /** A table, a view or, most likely where there is one, a CTE. */
@@ -67,6 +94,11 @@ final class Queries {
       boolean outermost) {
     List<Relation> ctes = new ArrayList<>(inherited);
     Map<String, String> definitions = new LinkedHashMap<>();
+    if (outermost && choose.percent(10)) {
+      Relation row = constants(null, 1);
+      definitions.put(PARAMETERS, PARAMETERS + " AS (" + row.sql() + ")");
+      ctes.add(row.withSql(PARAMETERS));
+    }
     while (definitions.size() < 3 && room > 2 && choose.percent(outermost ? 30 : 4)) {
 
       String name =
@@ -107,7 +139,7 @@ final class Queries {
         List.of("UNION ALL", "UNION", "EXCEPT", "INTERSECT", "EXCEPT ALL", "INTERSECT ALL");
     do {
       sql.append('\n')
-          .append(operators.get(choose.weighted(10, 6, 4, 2, withAll, withAll)))
+          .append(operators.get(choose.weighted(10, 6, 5, 4, withAll, withAll)))
           .append('\n');
       sql.append(
           choose.percent(20)

@@ -89,7 +89,9 @@ final class Select {
 
   private Scope list(Scope scope, boolean outermost) {
     if (wanted != null) {
-      wanted.forEach(family -> add(expressions.value(scope, family), false));
+      wanted.forEach(
+          family ->
+              add(choose.percent(7) ? label(family) : expressions.value(scope, family), false));
       return scope;
     }
     if (choose.percent(15)) {
@@ -113,10 +115,18 @@ final class Select {
         aliases.addAll(Collections.nCopies(4, new Value(name, value.family(), null)));
       }
     }
+    if (choose.percent(8)) {
+      add(label(choose.oneOf(List.of(Family.values()))), false);
+    }
     if (!aliases.isEmpty() && choose.percent(30)) {
       where.add(expressions.condition(scope.over(aliases), 1));
     }
     return scope;
+  }
+
+  /** A bare constant, as marks the branches of a UNION. */
+  private Value label(Family family) {
+    return Value.of(expressions.literal(family), family);
   }
 
   private void star(boolean outermost) {
@@ -164,9 +174,20 @@ final class Select {
                           v ->
                               key.sql()
                                   .matches("(?s)(.*\\W)?" + Pattern.quote(v.sql()) + "(\\W.*)?")))
-          .filter(key -> !key.sql().contains("SELECT"))
-          .distinct()
-          .forEach(keys::add);
+          .forEach(
+              key -> {
+                // It also confuses two keys that are one column.
+                if (keys.stream()
+                    .noneMatch(
+                        k ->
+                            k.sql().equals(key.sql())
+                                || (k.name() != null && k.name().equals(key.name())))) {
+                  keys.add(key);
+                }
+              });
+    }
+    if (!keys.isEmpty() && queries.hasRoom() && choose.percent(5)) {
+      keys.add(Value.of("(" + queries.subqueries.condition(own) + ")", Family.BOOLEAN));
     }
     List<Value> results = new ArrayList<>(keys);
     results.addAll(choose.some(3, 40, () -> expressions.aggregate(scope, null)));
@@ -256,7 +277,10 @@ final class Select {
     }
     // Rows that still tie are then alike in everything that is selected.
     order.add(argument);
-    items.forEach(item -> order.add(item.sql()));
+    items.stream()
+        .map(Value::sql)
+        .filter(sql -> !sql.matches("[\\d.]+|'\\w*'|TRUE|FALSE"))
+        .forEach(order::add);
     String over = " OVER (" + partition + " ORDER BY " + String.join(", ", order);
     return switch (choose.weighted(3, 1, 1)) {
       case 0 -> "ROW_NUMBER()" + over + ")";

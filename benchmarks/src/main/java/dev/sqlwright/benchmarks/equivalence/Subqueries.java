@@ -17,12 +17,27 @@ final class Subqueries {
   String condition(Scope scope) {
     Expressions expressions = queries.expressions;
     Value value = expressions.pick(scope.values(), null);
-    if (!queries.hasRoom()) {
+    Relation.Output parameter =
+        scope.ctes().stream()
+            .filter(cte -> cte.sql().equals(Queries.PARAMETERS))
+            .flatMap(cte -> cte.outputs().stream())
+            .filter(output -> output.family() == value.family())
+            .findFirst()
+            .orElse(null);
+    if (parameter != null && choose.percent(60)) {
+      return value.sql()
+          + expressions.comparison()
+          + "(SELECT "
+          + parameter.name()
+          + " FROM "
+          + Queries.PARAMETERS
+          + ")";
+    } else if (!queries.hasRoom()) {
       return value.sql() + " IS NOT NULL";
     }
     String not = choose.percent(35) ? "NOT " : "";
     List<Family> family = List.of(value.family());
-    return switch (choose.weighted(5, 5, 6, 1, 2)) {
+    return switch (choose.weighted(5, 5, 6, 1, 1, 1, 2)) {
       case 0 ->
           value.sql()
               + " "
@@ -44,6 +59,28 @@ final class Subqueries {
               + choose.oneOf("ANY (", "ALL (")
               + queries.nested(scope.ctes(), List.of(), family).sql()
               + ")";
+      case 4 ->
+          value.sql()
+              + expressions.comparison()
+              + "(SELECT * FROM ("
+              + queries.nested(scope.ctes(), List.of(), family).sql()
+              + ") AS listed"
+              + queries.ending(null, 1, true).replaceFirst(" LIMIT.*", "")
+              + " LIMIT 1)";
+      case 5 -> {
+        Value second = expressions.pick(scope.values(), null);
+        List<Family> both = List.of(value.family(), second.family());
+        // DuckDB's NOT IN does not compare rows with NULLs as the standard does.
+        yield "("
+            + value.sql()
+            + ", "
+            + second.sql()
+            + ") "
+            + (queries.target == Target.REDSHIFT_ON_DUCKDB ? "" : not)
+            + "IN ("
+            + queries.nested(scope.ctes(), List.of(), both).sql()
+            + ")";
+      }
       default ->
           value.sql()
               + " "
@@ -53,7 +90,7 @@ final class Subqueries {
     };
   }
 
-  /** An aggregate, since any other scalar subquery could fail on a second row. */
+  /** An aggregate, which cannot fail on a second row. */
   Value scalar(Scope scope, Family family) {
     Expressions expressions = queries.expressions;
     Function<Scope, String> item =

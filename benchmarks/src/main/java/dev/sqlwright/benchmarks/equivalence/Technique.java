@@ -6,7 +6,7 @@ import java.util.function.Predicate;
 
 /** What the decomposer can do to a query. A run that never sees one has not tested it. */
 enum Technique {
-  FILTER(says("pass the filters")),
+  FILTER(says("pass the filter")),
   SEMI_JOIN(says("have a match in")),
   SORT_KEY_RANGE(says("zone maps")),
   SHARED_SCAN(says("One pass serves")),
