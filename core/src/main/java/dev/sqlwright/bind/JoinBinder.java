@@ -7,6 +7,7 @@ import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Relation.Join;
 import dev.sqlwright.bound.SelectList;
+import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.syntax.tree.Expression;
 import dev.sqlwright.syntax.tree.FromItem;
 import dev.sqlwright.syntax.tree.Identifier;
@@ -135,7 +136,7 @@ final class JoinBinder {
 
     Relation rows = join;
     List<Field> merged = new ArrayList<>(keys.size());
-    if (join.kind() == Join.Kind.FULL) {
+    if (join.kind() == Join.Kind.FULL || keys.stream().anyMatch(JoinBinder::dividesDifferently)) {
       rows = coalesced(join, keys, merged);
     } else {
       for (Key key : keys) {
@@ -152,6 +153,13 @@ final class JoinBinder {
       fields.addFirst(merged.get(i));
     }
     return new From(rows, fields, span);
+  }
+
+  /** A merged key has the wider type: USING a BIGINT and a NUMERIC, 3 / 2 is 1.5. */
+  private static boolean dividesDifferently(Key key) {
+    SqlType left = key.left().type();
+    SqlType right = key.right().type();
+    return left.isNumber() && right.isNumber() && left.isInteger() != right.isInteger();
   }
 
   /** A projection that adds the COALESCE of each key, with all fields moved onto its outputs. */

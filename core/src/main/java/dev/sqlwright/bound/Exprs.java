@@ -202,7 +202,7 @@ public final class Exprs {
       List<String> names = subquery.query().columns().stream().map(Column::name).toList();
       return List.of(span.source(), span.start(), span.end(), names);
     } else if (expr instanceof Expr.KeyIn in) {
-      return in.sourceColumns();
+      return List.of(in.sourceColumns(), System.identityHashCode(in.source()));
     }
     return "";
   }

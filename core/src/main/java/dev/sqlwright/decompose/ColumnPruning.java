@@ -118,6 +118,8 @@ final class ColumnPruning {
   /** Branches line up by position, so a column goes from all of them or from none. */
   private void keepAligned(Relation.SetOperation operation) {
     if (!operation.inputs().stream().allMatch(ColumnPruning::isPlainList)) {
+      // A star over unknown columns hides which of the other branches' columns line up with it.
+      operation.branches().forEach(branch -> needed.requireAll(branch.columns()));
       needed.requireAll(operation.columns());
       return;
     }

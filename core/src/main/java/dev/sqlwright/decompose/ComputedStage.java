@@ -31,6 +31,11 @@ final class ComputedStage {
     /** Whether it is worth a stage only when a filter reads it. */
     boolean onDemand();
 
+    /** The part of its rows that the filters around it leave. */
+    default double share(Subject subject) {
+      return 1;
+    }
+
     double rows(Subject subject);
 
     double bytes(Subject subject);

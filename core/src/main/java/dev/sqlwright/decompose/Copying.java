@@ -230,6 +230,10 @@ final class Copying {
       return arguments.size() != 2
           || !(arguments.get(1) instanceof Expr.Literal pattern)
           || pattern.value().endsWith("\\");
+    } else if (name.equals("mod")) {
+      return arguments.size() != 2
+          || !arguments.get(0).type().isExactNumber()
+          || !isSafeDivisor(arguments.get(1));
     } else if (name.equals("abs")) {
       // The least integer of each size has no opposite.
       return !arguments.stream().allMatch(a -> a.type().isNumber() && !a.type().isInteger());
@@ -277,7 +281,9 @@ final class Copying {
   }
 
   private static boolean isOneRow(Relation relation) {
-    if (relation instanceof Relation.Use use) {
+    if (relation instanceof Relation.Values values) {
+      return values.rows().size() == 1;
+    } else if (relation instanceof Relation.Use use) {
       return isOneRow(use.definition().body().root());
     } else if (relation instanceof Relation.Limit limit
         && limit.count() instanceof Expr.Literal count
@@ -296,7 +302,13 @@ final class Copying {
     if (from.isDateOrTimestamp() && to.isDateOrTimestamp()) {
       return true;
     } else if (to.kind() == SqlType.Kind.VARCHAR) {
-      return from.isText() || (to.size() == 0 && (from.isNumber() || from.isDateOrTimestamp()));
+      int longest =
+          from.kind() == SqlType.Kind.DATE
+              ? "2024-03-01".length()
+              : from.isInteger() ? BIGINT_DIGITS + 2 : 64;
+      return from.isText()
+          || ((from.isNumber() || from.isDateOrTimestamp())
+              && (to.size() == 0 || to.size() >= longest));
     } else if (from.isInteger() && to.isInteger()) {
       return from.kind().compareTo(to.kind()) <= 0;
     }
@@ -394,7 +406,11 @@ final class Copying {
    * {@code quantity * 2} can overflow an INTEGER. As a BIGINT it cannot, and is otherwise equal.
    */
   private static Expr widen(Expr expr) {
-    Expr inner = Exprs.mapChildren(expr, Copying::widen);
+    // LEFT and ROUND, for two, take no BIGINT.
+    Expr inner =
+        (expr instanceof Expr.Call other && !isArithmetic(other))
+            ? expr
+            : Exprs.mapChildren(expr, Copying::widen);
     if (!(inner instanceof Expr.Call call)
         || !isArithmetic(call)
         || isConstant(call)

@@ -213,7 +213,7 @@ public final class Decomposer {
   }
 
   private String script(Decomposition result, boolean unchanged) {
-    ScriptWriter out = new ScriptWriter(subject.dialect);
+    ScriptWriter out = new ScriptWriter(subject);
     out.header(result, !unchanged);
     out.verbatim(target.before());
     boolean wrapped = transaction && !plan.isEmpty();

@@ -2,17 +2,22 @@ package dev.sqlwright.decompose;
 
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
+import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.facts.EqualValues;
+import dev.sqlwright.facts.PeriodFilter;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the WHERE clause of a stage, with the queries for the keys that it must match. */
 final class FilterSql implements SqlPrinter.Sources {
@@ -28,7 +33,7 @@ final class FilterSql implements SqlPrinter.Sources {
   FilterSql(Subject subject, Settled settled) {
     this.subject = subject;
     this.settled = settled;
-    printer = new SqlPrinter(subject.dialect, this);
+    printer = new SqlPrinter(subject.spellings, this);
   }
 
   /** One piece of SQL for each term. */
@@ -36,11 +41,36 @@ final class FilterSql implements SqlPrinter.Sources {
     List<String> terms = new ArrayList<>(condition.size());
     for (Expr term : condition) {
       terms.add(
-          term instanceof Expr.KeyIn match
-              ? match(scan, match, sourceTerms(match))
-              : printer.term(term));
+          term instanceof Expr.KeyIn match ? match(scan, match, sourceTerms(match)) : other(term));
     }
     return terms;
+  }
+
+  private String other(Expr term) {
+    List<Expr.KeyIn> matches = alternatives(term);
+    return matches.isEmpty()
+        ? printer.term(term)
+        : printer.in(
+            matches.get(0).keys(),
+            String.join(" UNION ALL ", matches.stream().map(this::keys).toList()));
+  }
+
+  /** The arms of an OR that all match one key, and so make one join; none for any other term. */
+  static List<Expr.KeyIn> alternatives(Expr term) {
+    List<Expr.KeyIn> matches = new ArrayList<>();
+    for (Expr arm : term instanceof Expr.Or or ? or.terms() : List.<Expr>of()) {
+      if (!(arm instanceof Expr.KeyIn match) || match.keys().size() > 1) {
+        return List.of();
+      }
+      matches.add(match);
+      Expr.KeyIn first = matches.get(0);
+      if (!Exprs.same(first.keys().get(0), match.keys().get(0))
+          || !first.sourceColumns().get(0).type().equals(match.sourceColumns().get(0).type())
+          || first.sourceColumns().get(0).type().kind() == SqlType.Kind.UNKNOWN) {
+        return List.of();
+      }
+    }
+    return matches;
   }
 
   /**
@@ -124,8 +154,7 @@ final class FilterSql implements SqlPrinter.Sources {
     bySql
         .keySet()
         .removeIf(
-            name ->
-                !text.contains("FROM " + name + ")") && !text.contains("FROM " + name + " WHERE"));
+            name -> !text.contains("FROM " + name + ")") && !text.contains("FROM " + name + " "));
     return new LinkedHashSet<>(bySql.values());
   }
 
@@ -184,23 +213,37 @@ final class FilterSql implements SqlPrinter.Sources {
     if (!givesRange(subject, scan, match, settled.source(match))) {
       return sql;
     }
-    String key = printer.print(match.keys().get(0));
-    String least = key + " >= (" + select(match, "MIN", sourceTerms) + ")";
-    String greatest = key + " <= (" + select(match, "MAX", sourceTerms) + ")";
-    return least + AND + greatest + AND + sql;
+    Expr key = match.keys().get(0);
+    Expr.ColumnRef column = Objects.requireNonNull(orderedLike(key));
+    String name = printer.print(column);
+    String greatest = "(" + select(match, "MAX", sourceTerms) + ")";
+    return name
+        + " >= ("
+        + select(match, "MIN", sourceTerms)
+        + ")"
+        + AND
+        + name
+        + (key == column ? " <= " + greatest : " < " + greatest + " + INTERVAL '1 day'")
+        + AND
+        + sql;
   }
 
   static boolean givesRange(
       Subject subject, Relation.Scan scan, Expr.KeyIn match, Narrowing source) {
     List<String> sortKeys = scan.table().layout().sortKeys();
+    Expr.ColumnRef key = match.keys().size() == 1 ? orderedLike(match.keys().get(0)) : null;
     return subject.hasKeys()
         && !sortKeys.isEmpty()
-        && match.keys().size() == 1
-        && match.keys().get(0) instanceof Expr.ColumnRef key
+        && key != null
         && key.column().name().equalsIgnoreCase(sortKeys.get(0))
         && (key.type().isExactNumber() || key.type().isDateOrTimestamp())
         && EqualValues.sameFamily(key.type(), match.sourceColumns().get(0).type())
         && subject.estimates.rows(match.source()) * source.share() <= MOST_RANGE_KEYS;
+  }
+
+  /** The column that the key is, or is the day of. */
+  private static Expr.@Nullable ColumnRef orderedLike(Expr key) {
+    return key instanceof Expr.ColumnRef ref ? ref : PeriodFilter.dayOf(key);
   }
 
   private String inQuery(Expr.KeyIn match, List<String> sourceTerms) {
@@ -243,7 +286,7 @@ final class FilterSql implements SqlPrinter.Sources {
   private String columns(List<Column> columns, String aggregate) {
     StringJoiner list = new StringJoiner(", ");
     for (Column column : columns) {
-      String name = subject.dialect.quote(column.name());
+      String name = subject.spellings.of(column.name());
       list.add(aggregate.isEmpty() ? name : aggregate + "(" + name + ")");
     }
     return list.toString();

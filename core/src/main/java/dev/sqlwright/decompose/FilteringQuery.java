@@ -8,14 +8,17 @@ import dev.sqlwright.facts.Conditions;
 import dev.sqlwright.text.Span;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A subquery or derived table whose rows narrow another scan. It is computed once, so the filter
  * and the final query see the same rows even where ties decide them.
  *
  * @param inExpression false for a derived table
+ * @param filters what the query around a derived table asks of its rows
  */
-record FilteringQuery(Query query, boolean inExpression, String label, boolean large)
+record FilteringQuery(
+    Query query, boolean inExpression, List<Expr> filters, String label, boolean large)
     implements ComputedStage.Candidate {
 
   static Optional<FilteringQuery> of(Subject subject, Expr.Subquery subquery, Candidates finder) {
@@ -26,7 +29,7 @@ record FilteringQuery(Query query, boolean inExpression, String label, boolean l
             || (!Conditions.pairs(subquery).isEmpty()
                 && subject.facts.sieves().isSieve(query.root()));
     return (needed && subquery.outerColumns().isEmpty())
-        ? of(subject, query, true, "subquery", finder)
+        ? of(subject, query, null, "subquery", finder)
         : Optional.empty();
   }
 
@@ -35,20 +38,22 @@ record FilteringQuery(Query query, boolean inExpression, String label, boolean l
     return (derived.outerColumns().isEmpty()
             && derived.columnAliases().isEmpty()
             && subject.facts.sieves().isSieve(derived.input()))
-        ? of(subject, derived.query(), false, alias == null ? "subquery" : alias, finder)
+        ? of(subject, derived.query(), derived, alias == null ? "subquery" : alias, finder)
         : Optional.empty();
   }
 
   private static Optional<FilteringQuery> of(
-      Subject subject, Query query, boolean inExpression, String label, Candidates finder) {
+      Subject subject, Query query, @Nullable Relation derived, String label, Candidates finder) {
     if (!subject.pruning.isEvaluated(query.root())
         || !Candidates.fitATable(subject, query.columns())) {
       return Optional.empty();
     }
     Candidates.Traits traits = finder.traitsOf(query.root());
+    List<Expr> filters =
+        derived == null ? List.of() : subject.filters(derived, columns(subject, query));
     // The original may never evaluate it, or only for some of its rows.
     return (traits.movable() && traits.infallible())
-        ? Optional.of(new FilteringQuery(query, inExpression, label, traits.large()))
+        ? Optional.of(new FilteringQuery(query, derived == null, filters, label, traits.large()))
         : Optional.empty();
   }
 
@@ -67,13 +72,22 @@ record FilteringQuery(Query query, boolean inExpression, String label, boolean l
     return query.span();
   }
 
+  @Override
+  public double share(Subject subject) {
+    return subject.estimates.selectivity(filters);
+  }
+
   List<Column> columns(Subject subject) {
+    return columns(subject, query);
+  }
+
+  private static List<Column> columns(Subject subject, Query query) {
     return query.columns().stream().filter(subject.pruning::isNeeded).toList();
   }
 
   @Override
   public double rows(Subject subject) {
-    return subject.estimates.rows(root());
+    return Math.max(1, subject.estimates.rows(root()) * share(subject));
   }
 
   @Override

@@ -72,7 +72,10 @@ final class KeyChooser {
       node.staged = true;
       for (Narrowing reader : stage.readers) {
         nodes.put(reader.scan(), node);
-        node.conditions.add(reader.filters());
+        // The filters that stayed behind are read against the stage too.
+        List<Expr> filters = new ArrayList<>(reader.filters());
+        filters.addAll(subject.facts.restrictions().of(reader.scan()));
+        node.conditions.add(filters);
       }
     }
     for (Relation.Scan scan : subject.scans) {
@@ -388,7 +391,7 @@ final class KeyChooser {
               + " It is sorted on "
               + String.join(", ", sortKeys)
               + " for the filters that remain.";
-    } else if (node.key != null) {
+    } else if (node.key != null && !(node.edges.isEmpty() && node.groupedBy.isEmpty())) {
       sortKeys = List.of(node.key);
       reason +=
           rejectedKey(node)

@@ -164,6 +164,17 @@ final class KeyGraph {
     return ends;
   }
 
+  /** A window spreads its rows by its own keys, whatever key they came with. */
+  private boolean isMovedBeneath(@Nullable Relation producer, Column column) {
+    Relation below = producer instanceof Relation.Project project ? project.input() : null;
+    below = below instanceof Relation.Filter qualify ? qualify.input() : below;
+    Expr value = subject.facts.origins().definition(column);
+    return value != null
+        && below instanceof Relation.Window window
+        && window.calls().stream()
+            .anyMatch(call -> call.partitionBy().stream().noneMatch(key -> Exprs.same(key, value)));
+  }
+
   private void addEnds(Column column, List<End> ends) {
     Origins origins = subject.facts.origins();
     Relation producer = origins.producer(column);
@@ -172,7 +183,7 @@ final class KeyGraph {
       ends.add(new End(node, column.name()));
     } else if (producer instanceof Relation.Use
         || producer instanceof Relation.SetOperation
-        || origins.definition(column) != null) {
+        || (origins.definition(column) != null && !isMovedBeneath(producer, column))) {
       for (Expr input : origins.inputs(column)) {
         if (stepsLeft-- > 0 && Exprs.likely(input) instanceof Expr.ColumnRef ref) {
           addEnds(ref.column(), ends);

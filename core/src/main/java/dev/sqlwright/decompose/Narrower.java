@@ -1,5 +1,6 @@
 package dev.sqlwright.decompose;
 
+import dev.sqlwright.api.decompose.DecomposeOptions;
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
@@ -41,15 +42,12 @@ final class Narrower {
   Narrowing narrow(Relation.Scan scan, Predicate<Expr.Subquery> readable) {
     List<Expr> condition = new ArrayList<>();
     for (Expr term : subject.copyable(scan)) {
-      condition.addAll(
-          Conditions.weaken(
-              List.of(term),
-              atom -> {
-                boolean usable =
-                    (!(atom instanceof Expr.KeyIn match) || isUsable(match, scan, atom != term))
-                        && Narrowing.subqueries(List.of(atom)).stream().allMatch(readable);
-                return usable ? atom : null;
-              }));
+      List<Expr> all = usable(term, scan, false, readable);
+      boolean joins =
+          all.stream()
+              .allMatch(
+                  kept -> !(kept instanceof Expr.Or) || !FilterSql.alternatives(kept).isEmpty());
+      condition.addAll(joins ? all : usable(term, scan, true, readable));
     }
     condition = withoutRedundantMatches(Conditions.distinct(condition));
     // The cheap tests first, then the key matches from the most selective.
@@ -65,6 +63,18 @@ final class Narrower {
     }
     return new Narrowing(
         scan, condition, sql.terms(scan, condition), share(scan, condition), depth);
+  }
+
+  private List<Expr> usable(
+      Expr term, Relation.Scan scan, boolean underOr, Predicate<Expr.Subquery> readable) {
+    return Conditions.weaken(
+        List.of(term),
+        atom -> {
+          boolean usable =
+              (!(atom instanceof Expr.KeyIn match) || isUsable(match, scan, underOr))
+                  && Narrowing.subqueries(List.of(atom)).stream().allMatch(readable);
+          return usable ? atom : null;
+        });
   }
 
   /** Whether matching the rows of a query is likely to drop enough. */
@@ -85,11 +95,18 @@ final class Narrower {
             || (readsTheSameTwice(scan) && source.depth() < DEEPEST_NESTING);
     boolean helps =
         (estimates.isSized(scan) && smaller)
-            ? source.share() <= USEFUL_SHARE
+            ? (source.share() <= USEFUL_SHARE || isWantedAnyway(match, source))
             : subject.isLarge(target) && shareMatching(match, target) <= USEFUL_SHARE;
     return readable
         && helps
         && (!underOr || estimates.rows(scan) * source.share() <= MOST_LOOKUP_KEYS);
+  }
+
+  /** How little {@code plan <> 'free'} drops is a guess, and the default stages all that it can. */
+  private boolean isWantedAnyway(Expr.KeyIn match, Narrowing source) {
+    return subject.options.strategy() == DecomposeOptions.Strategy.ALL
+        && source.condition().stream()
+            .anyMatch(term -> !match.sourceColumns().containsAll(Exprs.columns(term)));
   }
 
   /** A view may call RANDOM, and an external table may change within the transaction. */
@@ -101,11 +118,40 @@ final class Narrower {
   private List<Expr> withoutRedundantMatches(List<Expr> condition) {
     List<Expr> kept = new ArrayList<>(condition);
     for (Expr term : condition) {
-      if (term instanceof Expr.KeyIn match && isImplied(match, kept)) {
+      if (term instanceof Expr.KeyIn match && (isImplied(match, kept) || isOutdone(match, kept))) {
         kept.removeIf(other -> other == match);
       }
     }
     return kept;
+  }
+
+  /**
+   * The rows of a subquery say more than an extra read of its table, and the read for one use of a
+   * CTE says more than the OR of all its uses.
+   */
+  private boolean isOutdone(Expr.KeyIn match, List<Expr> condition) {
+    Expr key = match.keys().get(0);
+    boolean extra = subject.isExtraRead(match);
+    List<Expr> asked = settled.source(match).condition();
+    boolean forAllUses =
+        !extra
+            && subject.isReadAgain(match.source())
+            && asked.size() == 1
+            && asked.get(0) instanceof Expr.Or;
+    for (Expr term : match.keys().size() == 1 ? condition : List.<Expr>of()) {
+      if ((extra
+              && term instanceof Expr.Subquery rows
+              && rows.operands().size() == 1
+              && Exprs.same(rows.operands().get(0), key))
+          || (forAllUses
+              && term instanceof Expr.KeyIn other
+              && subject.isExtraRead(other)
+              && other.sourceColumns().equals(match.sourceColumns())
+              && Exprs.same(other.keys().get(0), key))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether all that narrowed the source is known already, or comes through another match. */
@@ -124,10 +170,10 @@ final class Narrower {
         || (said.size() == settled.source(match).condition().size() && covers(known, said));
   }
 
-  private static boolean covers(List<Expr> known, List<Expr> terms) {
+  static boolean covers(List<Expr> known, List<Expr> terms) {
     List<Expr> both = new ArrayList<>(known);
     both.addAll(terms);
-    return Conditions.distinct(both).size() == known.size();
+    return Conditions.distinct(both).size() == Conditions.distinct(known).size();
   }
 
   /** The terms of the source's condition that test only the matched columns, said of our keys. */
@@ -182,10 +228,8 @@ final class Narrower {
     Column key = Exprs.asColumn(subquery.operands().get(0));
     double rows = subject.estimates.rows(subquery.query().root());
     double share = Math.min(1, rows / distinctValues(key, rows / USUAL_SHARE));
-    Relation source = subject.facts.origins().producer(subquery.query().columns().get(0));
-    return (source instanceof Relation.Use use && subject.uses(use.definition()).size() == 1)
-        ? share * SharedQuery.share(subject, use)
-        : share;
+    ComputedStage.Candidate source = subject.candidates.at(subquery.query().root());
+    return source == null ? share : share * source.share(subject);
   }
 
   /** The keys that survive in the source, as a part of the keys that the target holds. */

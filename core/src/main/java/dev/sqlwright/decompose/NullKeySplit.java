@@ -6,7 +6,6 @@ import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.TableReference;
-import dev.sqlwright.dialect.Dialect;
 import dev.sqlwright.text.Edits;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -34,9 +33,10 @@ record NullKeySplit(Relation.Scan scan, Column key, String otherKey) {
             && !other.table().external()
             && scan.reference().qualifiers().isEmpty()
             && keepsApart(query.root(), scan, key);
-    Dialect dialect = subject.dialect;
     String otherKey =
-        dialect.quote(other.reference().exposedName()) + "." + dialect.quote(key.name());
+        subject.spellings.of(other.reference().exposedName())
+            + "."
+            + subject.spellings.of(key.name());
     return possible ? new NullKeySplit(scan, key, otherKey) : null;
   }
 
@@ -61,16 +61,16 @@ record NullKeySplit(Relation.Scan scan, Column key, String otherKey) {
   /** Makes the query read only the rows whose key passes the test. */
   void restrict(Subject subject, Edits edits, String test) {
     TableReference reference = scan.reference();
-    Dialect dialect = subject.dialect;
     String rows =
         "(SELECT * FROM "
             + subject.tableSql(scan)
             + " WHERE "
-            + dialect.quote(key.name())
+            + subject.spellings.of(key.name())
             + " "
             + test
             + ")";
-    String alias = reference.alias() == null ? " AS " + dialect.quote(reference.exposedName()) : "";
+    String alias =
+        reference.alias() == null ? " AS " + subject.spellings.of(reference.exposedName()) : "";
     edits.replace(reference.span(), rows + alias);
   }
 }

@@ -76,6 +76,7 @@ record PreAggregation(
       Relation.Join.Kind kind = join.kind();
       boolean inner = kind == Relation.Join.Kind.INNER;
       return !join.opaque()
+          && !mergesTypes(join)
           && gather(join.left(), kept && (inner || kind == Relation.Join.Kind.LEFT), block, scans)
           && gather(
               join.right(), kept && (inner || kind == Relation.Join.Kind.RIGHT), block, scans);
@@ -86,6 +87,16 @@ record PreAggregation(
     return relation instanceof Relation.Scan
         || relation instanceof Relation.Use
         || (relation instanceof Relation.Derived derived && derived.outerColumns().isEmpty());
+  }
+
+  /** The key that USING merges has the wider of two types, which one table's stage would lose. */
+  private static boolean mergesTypes(Relation.Join join) {
+    return (join.form() == Relation.Join.Form.USING || join.form() == Relation.Join.Form.NATURAL)
+        && Exprs.conjuncts(join.condition()).stream()
+            .anyMatch(
+                term ->
+                    term instanceof Expr.Compare key
+                        && key.left().type().kind() != key.right().type().kind());
   }
 
   private static void plan(

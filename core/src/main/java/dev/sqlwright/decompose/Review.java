@@ -12,6 +12,7 @@ import dev.sqlwright.bound.Trees;
 import dev.sqlwright.bound.Write;
 import dev.sqlwright.catalog.Statistics;
 import dev.sqlwright.catalog.Table;
+import dev.sqlwright.catalog.TableName;
 import dev.sqlwright.catalog.View;
 import dev.sqlwright.config.Dependency;
 import dev.sqlwright.facts.Conditions;
@@ -118,6 +119,15 @@ final class Review {
   /** What changes because the statement becomes a script. */
   void script(List<Definition> expandedViews, boolean transaction, boolean writesExternal) {
     BoundStatement statement = subject.facts.statement();
+    for (String kept : subject.options.keepViews()) {
+      TableName name = TableName.parse(kept);
+      if (subject.scans.stream().noneMatch(scan -> scan.table().name().matches(name))) {
+        add(
+            "keep-view-unused",
+            statement.span(),
+            "--keep-view names " + kept + ", which the query does not read.");
+      }
+    }
     statement.unresolved().forEach(name -> add("unresolved", name.span(), name.message()));
     expandedViews.forEach(
         view -> age(Objects.requireNonNull(view.view()), "definition", view.span()));

@@ -19,6 +19,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -90,7 +91,13 @@ final class Rewriter {
     if (!plan.isEmpty()) {
       removeUnusedCtes();
     }
-    plan.computed().forEach(stage -> selects.put(stage, extract(stage)));
+    for (Relation relation : subject.facts.relations()) {
+      Trees.expressions(relation).forEach(expr -> Exprs.walk(expr, this::keepRepeatAlike));
+      ComputedStage stage = computedAt.get(relation);
+      if (stage != null) {
+        selects.put(stage, extract(stage));
+      }
+    }
     joinEdits.forEach(join -> join.addNullHalf(subject, edits, query.span()));
   }
 
@@ -131,7 +138,7 @@ final class Rewriter {
       }
       return;
     }
-    String alias = subject.dialect.quote(reference.exposedName());
+    String alias = subject.spellings.of(reference.exposedName());
     if (reference.alias() == null && subject.needsNewAlias(relation)) {
       alias = plan.names().alias(reference);
     }
@@ -140,6 +147,27 @@ final class Rewriter {
     for (Span qualifier : reference.qualifiers()) {
       edits.replace(qualifier, alias);
     }
+  }
+
+  /**
+   * An expression that the select list shares with GROUP BY or ORDER BY is bound once. If it holds
+   * a subquery, the other copy needs the same edits.
+   */
+  private void keepRepeatAlike(Expr expr) {
+    if (!(expr instanceof Expr.ColumnRef repeat) || !holdsAQuery(repeat.span())) {
+      return;
+    }
+    Expr bound = subject.facts.origins().definition(repeat.column());
+    if (bound != null && !repeat.span().contains(bound.span()) && holdsAQuery(bound.span())) {
+      edits.replace(repeat.span(), edits.render(bound.span()));
+    }
+  }
+
+  private static boolean holdsAQuery(Span span) {
+    String text = span.text();
+    return text.indexOf('(') >= 0
+        && !text.matches("(?s)[^(]*\"[^\"]*\"")
+        && text.toLowerCase(Locale.ROOT).contains("select");
   }
 
   private Reach reach(Relation root, @Nullable ComputedStage own) {
@@ -257,13 +285,14 @@ final class Rewriter {
     String suffix = "";
     if (stage.candidate instanceof SharedQuery shared) {
       suffix = columnList(shared.definition()) + FilterSql.where(shared.terms());
-    } else {
+    } else if (stage.candidate instanceof FilteringQuery part) {
+      suffix = FilterSql.where(SqlPrinter.of(subject).terms(part.filters()));
       edits.replace(stage.candidate.span(), "SELECT * FROM " + stage.name);
     }
     if (suffix.isEmpty() && (ctes.isEmpty() || body.regionMatches(true, 0, "select", 0, 6))) {
       return with(ctes) + body;
     }
-    String alias = subject.dialect.quote(stage.candidate.label());
+    String alias = subject.spellings.of(stage.candidate.label());
     return with(ctes) + "SELECT * FROM (\n" + body + "\n) AS " + alias + suffix;
   }
 
@@ -275,7 +304,7 @@ final class Rewriter {
     List<String> views = new ArrayList<>();
     List<String> written = new ArrayList<>();
     for (Definition definition : definitions) {
-      String name = renamed.getOrDefault(definition, subject.dialect.quote(definition.name()));
+      String name = renamed.getOrDefault(definition, subject.spellings.of(definition.name()));
       String body = edits.render(definition.body().span());
       // Views come first, where no CTE of the query can capture the name of one of their tables.
       (definition.view() == null ? written : views)
@@ -290,7 +319,7 @@ final class Rewriter {
     List<Column> columns = definition.body().columns();
     for (int i = 0; i < definition.columnNames().size(); i++) {
       if (plan.isEmpty() || i >= columns.size() || subject.pruning.isNeeded(columns.get(i))) {
-        names.add(subject.dialect.quote(definition.columnNames().get(i)));
+        names.add(subject.spellings.of(definition.columnNames().get(i)));
       }
     }
     return names.toString();

@@ -14,10 +14,12 @@ final class ScriptWriter {
   private static final int WIDTH = 100;
 
   private final Dialect dialect;
+  private final Spellings spellings;
   private final StringBuilder script = new StringBuilder();
 
-  ScriptWriter(Dialect dialect) {
-    this.dialect = dialect;
+  ScriptWriter(Subject subject) {
+    dialect = subject.dialect;
+    spellings = subject.spellings;
   }
 
   /** Wraps the text. A line break in a user's name or filter cannot end the comment. */
@@ -133,9 +135,9 @@ final class ScriptWriter {
     String distribution =
         stage.distkey() == null
             ? " DISTSTYLE " + stage.diststyle()
-            : " DISTKEY (" + dialect.quote(stage.distkey()) + ")";
+            : " DISTKEY (" + spellings.of(stage.distkey()) + ")";
     StringJoiner order = new StringJoiner(", ", " SORTKEY (", ")").setEmptyValue("");
-    stage.sortkeys().forEach(key -> order.add(dialect.quote(key)));
+    stage.sortkeys().forEach(key -> order.add(spellings.of(key)));
     return distribution + order;
   }
 

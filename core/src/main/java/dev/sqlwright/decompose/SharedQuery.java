@@ -1,10 +1,10 @@
 package dev.sqlwright.decompose;
 
+
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Definition;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Relation;
-import dev.sqlwright.facts.Conditions;
 import dev.sqlwright.text.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,12 +47,7 @@ record SharedQuery(
   }
 
   private static List<Expr> filters(Subject subject, Relation.Use use) {
-    return Conditions.weaken(subject.copyable(use), a -> SqlPrinter.readsAQuery(a) ? null : a);
-  }
-
-  /** The part of the body's rows that one use needs. */
-  static double share(Subject subject, Relation.Use use) {
-    return subject.estimates.selectivity(filters(subject, use));
+    return subject.filters(use, columns(subject, use));
   }
 
   private static boolean fitsATable(Subject subject, Relation.Use use) {
@@ -63,13 +58,22 @@ record SharedQuery(
 
   /** Its columns that something reads, under the names that its users know. */
   List<Column> columns(Subject subject) {
+    return columns(subject, uses.get(0));
+  }
+
+  private static List<Column> columns(Subject subject, Relation.Use use) {
     List<Column> columns = new ArrayList<>();
-    for (Relation.Renamed output : uses.get(0).outputs()) {
+    for (Relation.Renamed output : use.outputs()) {
       if (subject.pruning.isNeeded(output.source())) {
         columns.add(output.column());
       }
     }
     return columns;
+  }
+
+  @Override
+  public double share(Subject subject) {
+    return onDemand() ? subject.estimates.selectivity(filters(subject, uses.get(0))) : 1;
   }
 
   @Override
@@ -94,8 +98,7 @@ record SharedQuery(
 
   @Override
   public double rows(Subject subject) {
-    return Math.max(
-        1, subject.estimates.rows(root()) * (onDemand() ? share(subject, uses.get(0)) : 1));
+    return Math.max(1, subject.estimates.rows(root()) * share(subject));
   }
 
   @Override

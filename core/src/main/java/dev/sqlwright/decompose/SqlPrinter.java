@@ -2,7 +2,6 @@ package dev.sqlwright.decompose;
 
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
-import dev.sqlwright.dialect.Dialect;
 import dev.sqlwright.facts.Conditions;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +45,7 @@ final class SqlPrinter {
   private static final Set<String> SPECIAL_FORMS =
       Set.of("overlay", "collate", "row", "array", "struct");
 
-  private final Dialect dialect;
+  private final Spellings spellings;
   private final Sources sources;
 
   /** Writes the queries that a filter reads. */
@@ -56,14 +55,14 @@ final class SqlPrinter {
     String rows(Expr.Subquery subquery);
   }
 
-  SqlPrinter(Dialect dialect, Sources sources) {
-    this.dialect = dialect;
+  SqlPrinter(Spellings spellings, Sources sources) {
+    this.spellings = spellings;
     this.sources = sources;
   }
 
   /** For expressions that read no query. */
   static SqlPrinter of(Subject subject) {
-    return new SqlPrinter(subject.dialect, new FilterSql(subject, new Settled()));
+    return new SqlPrinter(subject.spellings, new FilterSql(subject, new Settled()));
   }
 
   static boolean readsAQuery(Expr expr) {
@@ -125,7 +124,7 @@ final class SqlPrinter {
 
   String print(Expr expr) {
     if (expr instanceof Expr.ColumnRef ref) {
-      return dialect.quote(ref.column().name());
+      return spellings.of(ref.column().name());
     } else if (expr instanceof Expr.Literal literal) {
       return literal.kind() == Expr.Literal.Kind.BOOLEAN
           ? literal.value().toUpperCase(Locale.ROOT)

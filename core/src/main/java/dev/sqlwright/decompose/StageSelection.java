@@ -24,7 +24,7 @@ final class StageSelection {
 
   private StageSelection(Subject subject, Set<Relation> keptInPlace) {
     this.subject = subject;
-    candidates = new Candidates(subject);
+    candidates = subject.candidates;
     excluded.addAll(keptInPlace);
     excluded.addAll(cutShort(subject));
     trialsLeft = Math.min(MOST_TRIALS, MOST_TRIAL_OPERATORS / subject.facts.relations().size());

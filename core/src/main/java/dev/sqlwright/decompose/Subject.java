@@ -20,6 +20,7 @@ import dev.sqlwright.estimate.Movement;
 import dev.sqlwright.facts.Conditions;
 import dev.sqlwright.facts.Facts;
 import dev.sqlwright.facts.Nullability;
+import dev.sqlwright.facts.OneRowInputs;
 import dev.sqlwright.facts.PeriodFilter;
 import dev.sqlwright.facts.Restrictions;
 import java.util.ArrayList;
@@ -50,6 +51,8 @@ final class Subject {
   final Restrictions restrictions;
   final ColumnPruning pruning;
   final Copying copying;
+  final Spellings spellings;
+  final Candidates candidates;
 
   /** How the columns that we make up begin. No column of the query begins so. */
   final String columnPrefix;
@@ -74,6 +77,7 @@ final class Subject {
     this.facts = facts;
     this.options = options;
     dialect = facts.dialect();
+    spellings = new Spellings(facts.statement(), dialect);
     estimates = new Estimates(facts);
     costs = new CostModel(facts, estimates);
     restrictions = facts.restrictionsWithKeys();
@@ -92,6 +96,7 @@ final class Subject {
     findUngroupedReads();
     scans.stream().filter(Subject::readsSystemColumn).forEach(immovable::add);
     aggregations = PreAggregation.find(this);
+    candidates = new Candidates(this);
   }
 
   /** They tell where a row is stored, and a copy is stored elsewhere. */
@@ -223,11 +228,13 @@ final class Subject {
   }
 
   /** What is proved of a scan or a use, as far as a stage may hold it. */
-  List<Expr> copyable(Relation.Leaf relation) {
+  List<Expr> copyable(Relation relation) {
     List<Expr> condition = copyable.get(relation);
     if (condition == null) {
       condition =
-          Conditions.weaken(restrictions.proved(relation), atom -> forZoneMaps(relation, atom));
+          Conditions.weaken(
+              restrictions.proved(relation),
+              atom -> forZoneMaps(relation, OneRowInputs.inline(atom)));
       condition = Conditions.weaken(condition, copying::asFilter);
       condition.removeIf(term -> keepsEveryRow(relation, term));
       if (condition.stream().anyMatch(Conditions::isFalse)) {
@@ -257,6 +264,14 @@ final class Subject {
             && facts.nullability().of(relation, test.value()) == Nullability.NOT_NULL);
   }
 
+  /** The terms that a stage of a query's rows can hold, when it has only these columns. */
+  List<Expr> filters(Relation rows, Collection<Column> stored) {
+    Set<Column> columns = new HashSet<>(stored);
+    return Conditions.weaken(
+        Conditions.about(copyable(rows), columns::contains),
+        atom -> SqlPrinter.readsAQuery(atom) ? null : atom);
+  }
+
   List<Relation.Use> uses(Definition definition) {
     return uses.getOrDefault(definition, List.of());
   }
@@ -264,6 +279,11 @@ final class Subject {
   /** Whether it stands in a CTE or view that is used more than once. */
   boolean isReadAgain(Relation relation) {
     return readAgain.contains(relation);
+  }
+
+  /** Whether the match reads its table by itself, and not through one of the query's scans. */
+  boolean isExtraRead(Expr.KeyIn match) {
+    return facts.origins().producer(match.sourceColumns().get(0)) != match.source();
   }
 
   boolean needsNewAlias(Relation relation) {

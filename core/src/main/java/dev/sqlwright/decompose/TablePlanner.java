@@ -74,7 +74,25 @@ final class TablePlanner {
     }
   }
 
+  /** Makes the made-up reads that key matches name usable, unless the real scan says as much. */
+  private void settleExtraReads() {
+    for (Relation.Scan scan : subject.scans) {
+      for (Expr.KeyIn match : Narrowing.keyMatches(subject.copyable(scan))) {
+        Relation.Scan extra = match.source();
+        Relation real =
+            Objects.requireNonNull(subject.facts.origins().producer(match.sourceColumns().get(0)));
+        if (subject.isExtraRead(match)
+            && extra.reference().plain()
+            && closed.add(extra)
+            && !Narrower.covers(subject.copyable(real), subject.copyable(extra))) {
+          settled.reads.put(extra, narrower.narrow(extra, subquery -> false));
+        }
+      }
+    }
+  }
+
   List<TableStage> plan() {
+    settleExtraReads();
     settleAll(subject.scans);
     aggregateEarly();
     if (!subject.hasKeys()) {
@@ -151,6 +169,7 @@ final class TablePlanner {
               && !settled.stages.containsKey(scan)
               && !subject.mayBeLarge(scan)
               && subject.isReplaceable(scan)
+              && subject.pruning.isEvaluated(scan)
               && seen.add(scan)) {
             List<Object> key = List.of(subject.tableSql(scan), source.terms());
             alike.computeIfAbsent(key, k -> new ArrayList<>()).add(source);

@@ -1,6 +1,7 @@
 package dev.sqlwright.decompose;
 
 import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -49,6 +50,10 @@ final class TableStage {
       all |= subject.pruning.needsAll(reader.scan());
       reader.scan().columns().forEach(column -> known.putIfAbsent(column.name(), column));
       subject.pruning.columns(reader.scan()).forEach(column -> needed.add(column.name()));
+      if (readers.size() > 1) {
+        // A key match with this reader repeats its condition on the stage.
+        reader.condition().forEach(term -> Exprs.columns(term).forEach(c -> needed.add(c.name())));
+      }
       missed *= conditions.add(reader.terms()) ? 1 - reader.share() : 1;
     }
     allColumns = all;
@@ -89,7 +94,7 @@ final class TableStage {
   String select(Subject subject) {
     List<String> items = new ArrayList<>();
     for (Column column : storedColumns()) {
-      items.add(subject.dialect.quote(column.name()));
+      items.add(subject.spellings.of(column.name()));
     }
     String groupBy = "";
     if (aggregation != null) {

@@ -15,6 +15,7 @@ import dev.sqlwright.text.Diagnostic;
 import dev.sqlwright.text.Span;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +80,20 @@ record Target(
       }
     }
     after.append(text, rest, text.length());
+    if (ahead
+        .toLowerCase(Locale.ROOT)
+        .matches("(?s).*enable_case_sensitive_identifier\\W+(to\\W+)?(true|on).*")) {
+      Set<String> unsure = new Spellings(statement, dialect).unsure;
+      if (!unsure.isEmpty()) {
+        String name = unsure.iterator().next();
+        throw new Refusal(
+            statement.span(),
+            "names are case-sensitive here, and "
+                + name
+                + " is written in two ways, which we cannot tell apart",
+            "write it one way, or give one of them another name");
+      }
+    }
     boolean ownTransaction =
         all.stream().anyMatch(other -> TRANSACTION_WORDS.contains(other.verb().split(" ", 2)[0]));
     return new Target(

@@ -3,8 +3,10 @@ package dev.sqlwright.facts;
 import dev.sqlwright.bound.Comparison;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.catalog.SqlType;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates the comparisons of constants that every engine and collation agrees on. */
@@ -22,41 +24,59 @@ final class Constants {
         && (compare.operator() == Comparison.EQUAL || compare.operator() == Comparison.NOT_EQUAL)) {
       return isAmong(
           compare.left(), List.of(compare.right()), compare.operator() == Comparison.NOT_EQUAL);
-    } else if (condition instanceof Expr.Compare compare) {
-      Double left = Literals.number(compare.left());
-      Double right = left == null ? null : Literals.number(compare.right());
-      return (left == null || right == null)
-          ? null
-          : compare.operator().holds(left.compareTo(right));
     } else if (condition instanceof Expr.Compare compare && compare.operator().isStrict()) {
-      return isOrdered(compare);
+      return isOrdered(compare.left(), compare.operator(), compare.right());
+    } else if (condition instanceof Expr.Between between) {
+      return isBetween(between);
+    } else if (condition instanceof Expr.Call call && call.name().equals("like")) {
+      return isLike(call.arguments());
     } else if (condition instanceof Expr.InList in) {
       return isAmong(in.value(), in.items(), in.negated());
     }
     return null;
   }
 
-  private static @Nullable Boolean isOrdered(Expr.Compare compare) {
-    if (!(compare.left() instanceof Expr.Literal left
-        && isSmallInteger(left)
-        && compare.right() instanceof Expr.Literal right
-        && isSmallInteger(right))) {
-      return null;
-    }
-    int order = Integer.compare(Integer.parseInt(left.value()), Integer.parseInt(right.value()));
-    return switch (compare.operator()) {
-      case LESS -> order < 0;
-      case LESS_OR_EQUAL -> order <= 0;
-      case GREATER -> order > 0;
-      default -> order >= 0;
-    };
+  private static @Nullable Boolean isOrdered(Expr left, Comparison operator, Expr right) {
+    BigDecimal a = inOrder(left);
+    BigDecimal b = inOrder(right);
+    return (a == null || b == null || left.getClass() != right.getClass())
+        ? null
+        : operator.holds(a.compareTo(b));
   }
 
-  /** Small enough to keep its value in every numeric type, REAL included. */
-  private static boolean isSmallInteger(Expr.Literal literal) {
-    return literal.kind() == Expr.Literal.Kind.NUMBER
-        && literal.value().length() < 8
-        && isPlainInteger(literal.value());
+  /** A date as a number, or a short plain number. */
+  private static @Nullable BigDecimal inOrder(Expr value) {
+    if (value instanceof Expr.Cast cast
+        && cast.type().kind() == SqlType.Kind.DATE
+        && cast.value() instanceof Expr.Literal day) {
+      return day.value().matches("\\d{4}-\\d\\d-\\d\\d")
+          ? new BigDecimal(day.value().replace("-", ""))
+          : null;
+    }
+    return (value instanceof Expr.Literal number
+            && number.kind() == Expr.Literal.Kind.NUMBER
+            && number.value().matches("-?\\d{1,6}(\\.\\d{1,2})?"))
+        ? new BigDecimal(number.value())
+        : null;
+  }
+
+  private static @Nullable Boolean isBetween(Expr.Between between) {
+    Boolean above = isOrdered(between.value(), Comparison.GREATER_OR_EQUAL, between.low());
+    Boolean below = isOrdered(between.value(), Comparison.LESS_OR_EQUAL, between.high());
+    return (above == null || below == null) ? null : (above && below) != between.negated();
+  }
+
+  /** Only that a word does not begin as the pattern asks; a match could depend on the collation. */
+  private static @Nullable Boolean isLike(List<Expr> operands) {
+    boolean differ =
+        operands.size() == 2
+            && operands.get(0) instanceof Expr.Literal text
+            && operands.get(1) instanceof Expr.Literal pattern
+            && text.kind() == Expr.Literal.Kind.STRING
+            && isWord(pattern.value())
+            && (text.value().isEmpty() || isWord(text.value()))
+            && !text.value().regionMatches(true, 0, pattern.value(), 0, 1);
+    return differ ? false : null;
   }
 
   private static @Nullable Boolean isAmong(Expr value, List<Expr> items, boolean negated) {
@@ -79,8 +99,21 @@ final class Constants {
 
   // '1.0' may be '1', 'a ' may be 'A', and '2024-1-1' may be '2024-01-01'.
   private static boolean clearlyDiffer(String a, String b) {
-    return (isWord(a) && isWord(b) && !a.equalsIgnoreCase(b))
+    return (isWord(a) && isWord(b) && !meaning(a).equals(meaning(b)))
         || (isPlainInteger(a) && isPlainInteger(b));
+  }
+
+  /** Beside a boolean or a date, 't' is 'yes', and 'Jan 1 2024' is 'January 1 2024'. */
+  private static String meaning(String word) {
+    String lower = word.toLowerCase(Locale.ROOT);
+    if ("true".startsWith(lower) || "yes".startsWith(lower) || lower.equals("on")) {
+      return "true";
+    } else if ("false".startsWith(lower) || "no".startsWith(lower) || "off".startsWith(lower)) {
+      return "false";
+    }
+    return lower.matches("now|today|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).*\\d.*")
+        ? "today"
+        : lower;
   }
 
   private static boolean isWord(String text) {

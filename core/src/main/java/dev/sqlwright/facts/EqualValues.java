@@ -42,7 +42,7 @@ public final class EqualValues {
         && !KEEP_EQUAL_TEXT_EQUAL.contains(call.name())
         && !isPrefixMatch(call)
         && !isTrimmedMatch(call)
-        && !isLeadingPart(call)) {
+        && !isCountedFromTheStart(call)) {
       return hasOnlyIdenticalValues(call);
     } else if (atom instanceof Expr.Cast) {
       return hasOnlyIdenticalValues(atom);
@@ -55,11 +55,11 @@ public final class EqualValues {
     return true;
   }
 
-  private static boolean isLeadingPart(Expr.Call call) {
+  private static boolean isCountedFromTheStart(Expr.Call call) {
     return (call.name().equals("substring") || call.name().equals("substr"))
         && call.arguments().size() > 1
         && call.arguments().get(1) instanceof Expr.Literal start
-        && start.value().equals("1");
+        && !start.value().startsWith("-");
   }
 
   /** A pattern that ends in % and has no blank or _ that trailing blanks could match. */
@@ -130,13 +130,25 @@ public final class EqualValues {
     if (from.kind() == to.kind() && from.kind() != SqlType.Kind.UNKNOWN) {
       boolean padsAlike = from.kind() != SqlType.Kind.CHAR || from.size() == to.size();
       return (padsAlike && from.scale() == to.scale()) || isPlainComparison(atom, to);
-    } else if (from.kind() == SqlType.Kind.VARCHAR && to.kind() == SqlType.Kind.CHAR) {
+    } else if ((from.kind() == SqlType.Kind.VARCHAR || from.kind() == SqlType.Kind.UNKNOWN)
+        && to.kind() == SqlType.Kind.CHAR) {
       // Padding makes more values equal, never fewer, so a test for equality only widens.
       return isPlainComparison(atom, to)
           && ((atom instanceof Expr.Compare compare && compare.operator() == Comparison.EQUAL)
               || (atom instanceof Expr.InList in && !in.negated()));
     }
-    return sameFamily(from, to) && isPlainComparison(atom, to);
+    boolean wholeNumbers =
+        from.isInteger()
+            && to.isInteger()
+            && !Exprs.any(
+                atom,
+                e ->
+                    e instanceof Expr.Parameter
+                        || (e instanceof Expr.Call call
+                            && !Set.of("+", "-", "*", "/", "%", "mod").contains(call.name()))
+                        || (e instanceof Expr.Literal literal
+                            && literal.kind() == Expr.Literal.Kind.STRING));
+    return wholeNumbers || (sameFamily(from, to) && isPlainComparison(atom, to));
   }
 
   /** A bare column against constants that do not take their type from it. */

@@ -1,5 +1,6 @@
 package dev.sqlwright.facts;
 
+
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Comparison;
 import dev.sqlwright.bound.Expr;

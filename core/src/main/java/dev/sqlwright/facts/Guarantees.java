@@ -1,6 +1,7 @@
 package dev.sqlwright.facts;
 
 import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Comparison;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
@@ -106,7 +107,7 @@ final class Guarantees {
   private List<Expr> throughCopies(Relation input, List<Relation.Computed> outputs) {
     List<Expr> below = of(input);
     if (below.isEmpty()) {
-      return below;
+      return input instanceof Relation.Values ? constantKeys(outputs) : below;
     }
     Map<Column, Column> copies = new HashMap<>();
     for (Relation.Computed output : outputs) {
@@ -120,6 +121,22 @@ final class Guarantees {
     List<Expr> visible =
         new Equalities(below).about(all, c -> copies.containsKey(c) || !local.contains(c));
     return ConditionSize.bounded(rename(visible, c -> copies.getOrDefault(c, c)));
+  }
+
+  /** {@code SELECT 4 AS id UNION ALL SELECT 7} is a list of keys. */
+  private static List<Expr> constantKeys(List<Relation.Computed> outputs) {
+    List<Expr> terms = new ArrayList<>();
+    for (Relation.Computed output : outputs) {
+      if (output.value() instanceof Expr.Literal number && number.type().isInteger()) {
+        terms.add(
+            new Expr.Compare(
+                Comparison.EQUAL,
+                new Expr.ColumnRef(output.column(), number.span()),
+                number,
+                number.span()));
+      }
+    }
+    return terms;
   }
 
   private List<Expr> ofUse(Relation.Use use) {

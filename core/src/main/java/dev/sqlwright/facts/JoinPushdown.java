@@ -291,6 +291,9 @@ final class JoinPushdown {
     for (Expr term : equalities.aboutExpressions(known)) {
       shareTerm(term, -1, owner, Equalities.NONE, shares);
     }
+    for (Expr term : Inequalities.implied(known)) {
+      shareTerm(term, -1, owner, equalities, shares);
+    }
     for (Expr match : keys.matches(known, owner)) {
       shares.get(owner.applyAsInt(Exprs.columns(match).iterator().next())).add(match);
     }

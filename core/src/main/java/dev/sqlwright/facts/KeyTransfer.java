@@ -8,9 +8,11 @@ import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.text.Span;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,12 @@ final class KeyTransfer {
   private static final int MOST_SOURCES = 8;
 
   private final @Nullable Facts facts;
+
+  /**
+   * Reads of a table that no one wrote, with their filters. When one use of a CTE is filtered and
+   * another is not, the keys of that use come from such a read.
+   */
+  final IdentityHashMap<Relation.Scan, List<Expr>> extraReads = new IdentityHashMap<>();
 
   private record Match(Origins.Origin row, List<Expr> keys, List<Column> sources, Span span) {}
 
@@ -78,12 +86,49 @@ final class KeyTransfer {
         }
       }
     }
+    List<Expr> indirectTests = new ArrayList<>();
+    for (Expr term : byTarget.isEmpty() ? List.<Expr>of() : condition) {
+      if (indirectTests.size() < MOST_SOURCES && isIndirectTest(term, facts.origins())) {
+        indirectTests.add(term);
+      }
+    }
     for (List<Match> matches : byTarget.values()) {
       for (Match match : matches) {
-        terms.add(new Expr.KeyIn(match.keys(), match.row().scan(), match.sources(), match.span()));
+        Relation.Scan scan = match.row().scan();
+        terms.add(new Expr.KeyIn(match.keys(), scan, match.sources(), match.span()));
+        List<Expr> filters = askedOf(match.row(), indirectTests, facts.origins());
+        if (!filters.isEmpty()) {
+          Relation.Scan again =
+              new Relation.Scan(scan.table(), scan.inCatalog(), scan.columns(), scan.reference());
+          extraReads.put(again, filters);
+          terms.add(new Expr.KeyIn(match.keys(), again, match.sources(), match.span()));
+        }
       }
     }
     return terms;
+  }
+
+  /** A test of one stored value, not NULL, that came through a CTE, view or derived table. */
+  private static boolean isIndirectTest(Expr term, Origins origins) {
+    Set<Column> columns = Exprs.columns(term);
+    Column column = columns.size() == 1 ? columns.iterator().next() : null;
+    Origins.Origin origin = column == null ? null : origins.of(column);
+    return origin != null
+        && origin.column() != column
+        && Conditions.isProved(term)
+        && EqualValues.cannotTellApart(term)
+        && NullRejection.rejects(term, c -> true)
+        && !Exprs.any(term, e -> e instanceof Expr.KeyIn || e instanceof Expr.Subquery);
+  }
+
+  /** What is asked of the matched row here, whether or not it can be pushed down to its scan. */
+  private static List<Expr> askedOf(Origins.Origin row, List<Expr> tests, Origins origins) {
+    return Guarantees.rename(
+        tests,
+        column -> {
+          Origins.Origin origin = origins.of(column);
+          return (origin != null && Origins.sameRow(origin, row)) ? origin.column() : null;
+        });
   }
 
   /** As if the author had written {@code key IN (SELECT column FROM sieve)}. */

@@ -14,7 +14,9 @@ public final class NullRejection {
 
   /** True when the condition is certainly not true if the {@code nulled} columns are NULL. */
   public static boolean rejects(Expr condition, Predicate<Column> nulled) {
-    if (condition instanceof Expr.And and) {
+    if (failsOnDefault(condition, nulled)) {
+      return true;
+    } else if (condition instanceof Expr.And and) {
       return anyOf(and.terms(), term -> rejects(term, nulled));
     } else if (condition instanceof Expr.Or or) {
       return !anyOf(or.terms(), term -> !rejects(term, nulled));
@@ -37,12 +39,15 @@ public final class NullRejection {
         && (call.name().equals("is true") || call.name().equals("is false"))) {
       return anyNull(call.arguments(), nulled);
     }
-    return isNull(condition, nulled) || failsOnDefault(condition, nulled);
+    return isNull(condition, nulled);
   }
 
   /** {@code COALESCE(o.amount, 0) > 100} is false of a missing order. */
   private static boolean failsOnDefault(Expr condition, Predicate<Column> nulled) {
-    if (!(condition instanceof Expr.Compare || condition instanceof Expr.InList)) {
+    if (!(condition instanceof Expr.Compare
+        || condition instanceof Expr.InList
+        || condition instanceof Expr.Between
+        || condition instanceof Expr.Call)) {
       return false;
     }
     Expr withDefaults = Exprs.mapChildren(condition, operand -> orDefault(operand, nulled));
@@ -56,6 +61,11 @@ public final class NullRejection {
           return argument;
         }
       }
+    } else if (operand instanceof Expr.Case choice
+        && choice.operand() == null
+        && choice.otherwise() != null
+        && choice.arms().stream().allMatch(arm -> rejects(arm.condition(), nulled))) {
+      return choice.otherwise();
     }
     return operand;
   }

@@ -5,11 +5,13 @@ import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
+import dev.sqlwright.catalog.SqlType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Reads a join with a one-row table of parameters as the filter that it stands for: under {@code
  * WITH p AS (SELECT DATE '2024-03-01' AS since)}, {@code t.day >= p.since} bounds the day.
  */
-final class OneRowInputs {
+public final class OneRowInputs {
   /** Parameters are not built in many layers, and a bound keeps long chains linear. */
   private static final int MOST_LAYERS = 12;
 
@@ -33,7 +35,7 @@ final class OneRowInputs {
     for (Expr term : owners.isEmpty() ? List.<Expr>of() : terms) {
       Set<Column> read = Exprs.columns(term);
       if (!Collections.disjoint(owners.keySet(), read) && !owners.keySet().containsAll(read)) {
-        restated.addAll(Conditions.weaken(List.of(term), atom -> restate(atom, owners)));
+        restated.addAll(Conditions.weaken(List.of(term), atom -> restate(atom, owners, inputs)));
       }
     }
     return restated;
@@ -50,18 +52,35 @@ final class OneRowInputs {
     }
   }
 
-  // Unproved, since the types may differ, and a rewrite could not copy the made-up subquery.
-  private static @Nullable Expr restate(Expr atom, Map<Column, Relation> owners) {
+  private static @Nullable Expr restate(
+      Expr atom, Map<Column, Relation> owners, List<Relation> inputs) {
     Expr restated =
         Conditions.replace(
             atom,
             ref -> owners.get(ref.column()) == null ? ref : valueOf(ref, owners.get(ref.column())));
-    return restated == null ? null : Conditions.unproved(restated);
+    boolean proved = true;
+    for (Column column : Exprs.columns(atom)) {
+      Relation owner = owners.get(column);
+      // Inside an outer join, the column may be NULL in place of its value.
+      proved &=
+          owner == null
+              || inputs.stream().anyMatch(input -> input == owner)
+              || NullRejection.rejects(atom, c -> c == column);
+    }
+    // Beside a CHAR, a bare literal loses the trailing blanks that a text column would keep.
+    return (restated == null
+            || (proved
+                && !Exprs.any(
+                    restated, e -> e instanceof Expr.Literal text && text.value().endsWith(" "))))
+        ? restated
+        : Conditions.unproved(restated);
   }
 
   private static Expr valueOf(Expr.ColumnRef ref, Relation input) {
     Expr constant = constant(input, ref.column(), MOST_LAYERS);
-    Query query = new Query(input, List.of(ref.column()), input.span());
+    Query query =
+        new Query(
+            Objects.requireNonNullElse(below(input), input), List.of(ref.column()), input.span());
     return constant != null
         ? constant
         : new Expr.Subquery(
@@ -74,7 +93,9 @@ final class OneRowInputs {
     } else if (relation instanceof Relation.Aggregate aggregate) {
       return aggregate.keys().isEmpty() && aggregate.sets().isEmpty();
     } else if (relation instanceof Relation.Limit limit) {
-      return limit.count() instanceof Expr.Literal count && count.value().equals("1");
+      return limit.count() instanceof Expr.Literal count
+          && count.value().equals("1")
+          && UniqueKeys.isExact(limit);
     } else if (relation instanceof Relation.Project project && returnsSets(project)) {
       return false;
     }
@@ -99,6 +120,17 @@ final class OneRowInputs {
       return derived.outerColumns().isEmpty() ? derived.input() : null;
     }
     return relation instanceof Relation.Project project ? project.input() : null;
+  }
+
+  /** The expression with its constant in place of each subquery that reads no table. */
+  public static Expr inline(Expr expr) {
+    if (expr instanceof Expr.Subquery subquery && hasOneRow(subquery.query().root(), MOST_LAYERS)) {
+      Expr constant = constant(subquery);
+      if (constant != null && constant.type().kind() != SqlType.Kind.UNKNOWN) {
+        return constant;
+      }
+    }
+    return Exprs.mapChildren(expr, OneRowInputs::inline);
   }
 
   /** The value of a scalar subquery that only selects a constant; else null. */

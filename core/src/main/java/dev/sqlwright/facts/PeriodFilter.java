@@ -52,6 +52,14 @@ public final class PeriodFilter {
     return null;
   }
 
+  /** The column that the expression cuts to its day, if it does only that. */
+  public static Expr.@Nullable ColumnRef dayOf(Expr expr) {
+    PeriodFilter filter = of(expr);
+    return (filter != null && filter.period == DatePart.DAY && filter.labelEnding == null)
+        ? filter.column
+        : null;
+  }
+
   private static @Nullable PeriodFilter of(Expr tested) {
     Expr year = withoutRounding(tested);
     if (year instanceof Expr.Call call

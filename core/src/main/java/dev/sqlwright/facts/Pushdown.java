@@ -56,6 +56,7 @@ final class Pushdown {
     for (int i = statement.definitions().size() - 1; i >= 0; i--) {
       pushdown.enter(statement.definitions().get(i));
     }
+    keys.extraReads.forEach(pushdown.result::record);
     return pushdown.result;
   }
 
@@ -171,6 +172,7 @@ final class Pushdown {
 
     @Override
     public Boolean derived(Relation.Derived derived) {
+      result.record(derived, condition);
       List<Expr> enclosing = outer;
       if (!derived.outerColumns().isEmpty()) {
         outer =
@@ -320,13 +322,18 @@ final class Pushdown {
       for (Relation.SetOperation.Merged output : operation.outputs()) {
         outputs.put(output.column(), output);
       }
+      // A row of a later branch matters to INTERSECT or EXCEPT only if the first branch has it too.
+      List<Expr> ofFirst =
+          operation.operator() == Relation.SetOperation.Operator.UNION
+              ? List.of()
+              : Conditions.weaken(guarantees.of(operation), EqualValues::forWholeGroups);
       for (int i = 0; i < operation.branches().size(); i++) {
         int branch = i;
         Relation root = operation.branches().get(i).root();
         push(
             root,
             Conditions.weaken(
-                passing,
+                i == 0 ? passing : Conditions.both(passing, ofFirst),
                 atom ->
                     rulesOut(atom, outputs, branch, root)
                         ? Conditions.never(atom.span())

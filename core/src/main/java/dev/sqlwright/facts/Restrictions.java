@@ -32,8 +32,8 @@ public final class Restrictions {
     return Exprs.mapChildren(Exprs.likely(expr), Restrictions::trusting);
   }
 
-  /** Only what is proved, of a scan or of one use of a CTE or view. For rewrites. */
-  public List<Expr> proved(Relation.Leaf relation) {
+  /** Only what is proved, of a scan, a derived table, or one use of a CTE or view. For rewrites. */
+  public List<Expr> proved(Relation relation) {
     return Conditions.distinct(
         Conditions.weaken(recorded(relation), atom -> Conditions.isProved(atom) ? atom : null));
   }
@@ -57,7 +57,7 @@ public final class Restrictions {
     return byRelation.getOrDefault(relation, List.of());
   }
 
-  void record(Relation.Leaf relation, List<Expr> condition) {
+  void record(Relation relation, List<Expr> condition) {
     List<Expr> earlier = byRelation.get(relation);
     // An alias that is used twice puts its subquery in two places, each with its own context.
     byRelation.put(

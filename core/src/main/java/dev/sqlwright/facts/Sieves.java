@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,30 @@ public final class Sieves {
     for (Relation.Derived derived : Trees.only(Relation.Derived.class, relations)) {
       derived.query().columns().forEach(column -> derivedOf.put(column, derived.input()));
     }
+    for (Relation relation : relations) {
+      if (relation instanceof Relation.Filter || relation instanceof Relation.Join) {
+        Trees.expressions(relation).forEach(this::markTested);
+      }
+    }
+  }
+
+  /** {@code WHERE ranked.position = 1} sifts the view as a filter inside it would. */
+  private void markTested(Expr condition) {
+    for (Expr term : Exprs.conjuncts(condition)) {
+      Set<Column> columns = Exprs.columns(term);
+      for (Column column : columns.size() == 1 ? columns : Set.<Column>of()) {
+        Relation root = rootOf(column);
+        if (root != null && isSummary(column)) {
+          known.put(root, true);
+        }
+      }
+    }
+  }
+
+  private @Nullable Relation rootOf(Column column) {
+    return origins.producer(column) instanceof Relation.Use use
+        ? use.definition().body().root()
+        : derivedOf.get(column);
   }
 
   public boolean isSieve(Relation relation) {
@@ -43,7 +68,8 @@ public final class Sieves {
           || Exprs.columns(filter.condition()).stream().anyMatch(this::isSummary);
     } else if (relation instanceof Relation.SetOperation operation) {
       return operation.operator() != Relation.SetOperation.Operator.UNION
-          || (!operation.all() && operation.inputs().stream().allMatch(Sieves::isFiltered));
+          || ((!operation.all() || operation.outputs().size() == 1)
+              && operation.inputs().stream().allMatch(Sieves::isFiltered));
     }
     return relation instanceof Relation.Limit
         || (relation instanceof Relation.Aggregate aggregate && aggregate.keys().isEmpty())
@@ -65,10 +91,7 @@ public final class Sieves {
 
   /** The root of the derived table, CTE or view that gives the column, if that is a sieve. */
   @Nullable Relation of(Column column) {
-    Relation root =
-        origins.producer(column) instanceof Relation.Use use
-            ? use.definition().body().root()
-            : derivedOf.get(column);
+    Relation root = rootOf(column);
     return (root != null && isSieve(root)) ? root : null;
   }
 }

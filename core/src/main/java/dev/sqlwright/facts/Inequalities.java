@@ -1,0 +1,71 @@
+package dev.sqlwright.facts;
+
+import dev.sqlwright.bound.Comparison;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.text.Span;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Carries bounds along comparisons of two columns, as in a join on a range of times. */
+final class Inequalities {
+  /** Each is tried with every term, so only this many are. */
+  private static final int MOST_COMPARISONS = 8;
+
+  private Inequalities() {}
+
+  /** {@code a >= b AND b >= 5} gives {@code a >= 5}. */
+  static List<Expr> implied(List<Expr> condition) {
+    List<Expr> said = new ArrayList<>(0);
+    int tried = 0;
+    for (Expr term : condition) {
+      for (Expr.Compare step : orderings(term)) {
+        if (step.left() instanceof Expr.ColumnRef greater
+            && step.right() instanceof Expr.ColumnRef less
+            && step.operator() != Comparison.EQUAL
+            && !greater.type().isText()
+            && EqualValues.sameFamily(greater.type(), less.type())
+            && tried++ < MOST_COMPARISONS) {
+          condition.forEach(other -> orderings(other).forEach(bound -> extend(step, bound, said)));
+        }
+      }
+    }
+    return said;
+  }
+
+  private static void extend(Expr.Compare step, Expr.Compare bound, List<Expr> said) {
+    Expr greater = step.left();
+    Expr less = step.right();
+    if (!EqualValues.survivesRetyping(bound, less.type(), greater.type())
+        || !EqualValues.survivesRetyping(bound, greater.type(), less.type())) {
+      return;
+    }
+    if (Exprs.same(bound.left(), less) && Exprs.columns(bound.right()).isEmpty()) {
+      said.add(new Expr.Compare(Comparison.GREATER_OR_EQUAL, greater, bound.right(), bound.span()));
+    } else if (Exprs.same(bound.right(), greater) && Exprs.columns(bound.left()).isEmpty()) {
+      said.add(new Expr.Compare(Comparison.LESS_OR_EQUAL, less, bound.left(), bound.span()));
+    }
+  }
+
+  /** What the term says in the form "the left is at least the right". */
+  private static List<Expr.Compare> orderings(Expr term) {
+    Span span = term.span();
+    Comparison atLeast = Comparison.GREATER_OR_EQUAL;
+    if (term instanceof Expr.Between between && !between.negated()) {
+      return List.of(
+          new Expr.Compare(atLeast, between.value(), between.low(), span),
+          new Expr.Compare(atLeast, between.high(), between.value(), span));
+    } else if (term instanceof Expr.Compare compare) {
+      return switch (compare.operator()) {
+        case GREATER, GREATER_OR_EQUAL -> List.of(compare);
+        case LESS, LESS_OR_EQUAL ->
+            List.of(new Expr.Compare(atLeast, compare.right(), compare.left(), span));
+        case EQUAL ->
+            List.of(
+                compare, new Expr.Compare(Comparison.EQUAL, compare.right(), compare.left(), span));
+        default -> List.of();
+      };
+    }
+    return List.of();
+  }
+}
