@@ -149,12 +149,20 @@ final class Selection {
     }
     boolean real = !known.isEmpty() || realColumns.contains(name.lower()) || isProved(name);
     // After grouping, a column that no key reads could not be named, so the alias is meant.
-    boolean onlyReading = slot.aggregated && !grouping.reads(name.lower());
+    boolean onlyReading =
+        slot.aggregated
+            && !grouping.reads(name.lower())
+            && known.stream().noneMatch(this::isGrouped);
     if (real && !hides && !(onlyReading && clause != Clause.ITEMS)) {
       return null;
     }
     Expr value = use(slot, span);
     return open && !hides && !onlyReading ? new Expr.Assumed(value, span) : value;
+  }
+
+  /** A column list can give a column another name than its own. */
+  private boolean isGrouped(Field field) {
+    return field.columns.stream().anyMatch(column -> grouping.reads(Context.key(column.name())));
   }
 
   /** An alias named inside a subquery, where no column has that name. */

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Sieves {
   private final Origins origins;
   private final IdentityHashMap<Relation, Boolean> known = new IdentityHashMap<>();
+  private final Map<Column, Boolean> summaries = new HashMap<>();
   private final Map<Column, Relation> derivedOf = new HashMap<>();
 
   Sieves(List<Relation> relations, Origins origins) {
@@ -82,6 +83,15 @@ public final class Sieves {
   }
 
   private boolean isSummary(Column column) {
+    Boolean found = summaries.get(column);
+    if (found == null) {
+      found = copiesSummary(column);
+      summaries.put(column, found);
+    }
+    return found;
+  }
+
+  private boolean copiesSummary(Column column) {
     Relation producer = origins.producer(column);
     if (producer instanceof Relation.Use || origins.definition(column) != null) {
       return origins.inputs(column).get(0) instanceof Expr.ColumnRef ref && isSummary(ref.column());
