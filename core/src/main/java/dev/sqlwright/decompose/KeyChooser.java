@@ -1,13 +1,12 @@
 package dev.sqlwright.decompose;
 
+import static dev.sqlwright.decompose.KeyFilters.FEWEST_KEY_VALUES;
+
 import dev.sqlwright.bound.Column;
-import dev.sqlwright.bound.Comparison;
 import dev.sqlwright.bound.Expr;
-import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
 import dev.sqlwright.catalog.Layout;
-import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.catalog.Table;
 import dev.sqlwright.decompose.KeyGraph.Edge;
 import dev.sqlwright.decompose.KeyGraph.End;
@@ -16,11 +15,8 @@ import dev.sqlwright.estimate.Assumptions;
 import dev.sqlwright.text.Amounts;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -34,16 +30,11 @@ final class KeyChooser {
   /** Amazon's guidance: from this ratio of fullest to emptiest slice, change the distribution. */
   static final double SKEWED = 4;
 
-  /** With fewer distinct values than this, some slices get far more rows than others. */
-  private static final double FEWEST_KEY_VALUES = 1000;
-
   /** A GROUP BY with fewer groups shrinks on each slice first, and moves little. */
   private static final double LARGE_GROUP_BY = 1_000_000;
 
   /** An estimate below this can be wrong many times over and still be cheap to copy. */
   private static final double FEW_ROWS = 100_000;
-
-  private static final int MOST_SORT_KEYS = 3;
 
   private final Subject subject;
   private final Names names;
@@ -259,10 +250,11 @@ final class KeyChooser {
   /** Why the column would be a poor distribution key; null when it would not. */
   private @Nullable String flaw(Node node, String name) {
     Column column = Keys.named(name, node.columns);
-    if (column == null || !canBeKey(column.type())) {
+    if (column == null || !KeyFilters.canBeKey(column.type())) {
       return "the stage has no such column of a type that a key can have";
     } else if (!node.conditions.isEmpty()
-        && node.conditions.stream().allMatch(condition -> hasFewValues(condition, name))) {
+        && node.conditions.stream()
+            .allMatch(condition -> KeyFilters.hasFewValues(condition, name))) {
       return "the filter leaves it only a few values";
     }
     Double skew = node.table == null ? null : node.table.statistics().skewRows();
@@ -274,54 +266,6 @@ final class KeyChooser {
             ? subject.estimates.distinctValues(column) < FEWEST_KEY_VALUES
             : Keys.hasFewValues(column.type());
     return few ? "it has few distinct values" : null;
-  }
-
-  private static boolean canBeKey(SqlType type) {
-    return switch (type.kind()) {
-      case BINARY, INTERVAL, DOCUMENT, ARRAY, STRUCT, MAP, OTHER -> false;
-      default -> true;
-    };
-  }
-
-  private static boolean hasFewValues(List<Expr> condition, String column) {
-    for (Expr term : condition) {
-      List<Expr> arms = Exprs.disjuncts(term);
-      if (arms.size() < FEWEST_KEY_VALUES && arms.stream().allMatch(arm -> pins(arm, column))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static boolean pins(Expr term, String column) {
-    if (term instanceof Expr.And and) {
-      return hasFewValues(and.terms(), column);
-    }
-    boolean fewValues =
-        (term instanceof Expr.Compare compare && compare.operator() == Comparison.EQUAL)
-            || (term instanceof Expr.IsNull test && !test.negated())
-            || (term instanceof Expr.InList in
-                && !in.negated()
-                && in.items().size() < FEWEST_KEY_VALUES);
-    return fewValues && column.equalsIgnoreCase(testedColumn(term));
-  }
-
-  /** The column, if the term compares one bare column with constants. */
-  private static @Nullable String testedColumn(Expr term) {
-    boolean compares =
-        term instanceof Expr.Compare
-            || term instanceof Expr.Between
-            || term instanceof Expr.InList
-            || term instanceof Expr.IsNull;
-    String column = null;
-    for (Expr operand : compares ? Exprs.children(term) : List.<Expr>of()) {
-      if (operand instanceof Expr.ColumnRef ref && column == null) {
-        column = ref.column().name();
-      } else if (!Copying.isConstant(operand)) {
-        return null;
-      }
-    }
-    return column;
   }
 
   private @Nullable String keptKey(Node node) {
@@ -384,7 +328,7 @@ final class KeyChooser {
               ? "It is spread evenly, since no join or grouping offers a good key."
               : "It is distributed on " + node.key + ", " + node.reason + ".";
     }
-    List<String> sortKeys = sortKeysForFilters(node);
+    List<String> sortKeys = KeyFilters.sortKeysForFilters(node);
     if (!sortKeys.isEmpty()) {
       reason +=
           rejectedKey(node)
@@ -427,41 +371,5 @@ final class KeyChooser {
     return (isSurelySmall(node) || (sized && node.rows <= FEW_ROWS))
         && !node.preserved
         && (broadcasts > 1 || (broadcasts == 1 && (severalJoins || node.key == null)));
-  }
-
-  /**
-   * First what tells the readers of a shared stage apart, since each then skips the others' blocks;
-   * then the table's own sort key where a filter ranges over it, since the rows come in that order.
-   */
-  private static List<String> sortKeysForFilters(Node node) {
-    Set<String> keys = new LinkedHashSet<>();
-    Set<String> ranged = new HashSet<>();
-    List<Expr> common = node.conditions.isEmpty() ? List.of() : node.conditions.get(0);
-    for (List<Expr> condition : node.conditions) {
-      for (Expr term : condition) {
-        String column = testedColumn(term);
-        if (column != null && !pins(term, column)) {
-          ranged.add(column.toLowerCase(Locale.ROOT));
-        }
-        if (column != null
-            && condition != common
-            && common.stream().noneMatch(t -> Exprs.same(t, term))) {
-          keys.add(column);
-        }
-      }
-    }
-    for (String key : node.table == null ? List.<String>of() : node.table.layout().sortKeys()) {
-      if (ranged.contains(key.toLowerCase(Locale.ROOT))) {
-        keys.add(key);
-      }
-    }
-    List<String> usable = new ArrayList<>();
-    for (String key : keys) {
-      Column column = Keys.named(key, node.columns);
-      if (column != null && canBeKey(column.type()) && usable.size() < MOST_SORT_KEYS) {
-        usable.add(column.name());
-      }
-    }
-    return usable.stream().distinct().toList();
   }
 }

@@ -193,7 +193,7 @@ final class Review {
         } else if (SqlPrinter.readsAQuery(atom)) {
           refused.put(atom.span(), Copying.Objection.SUBQUERY.reason);
         } else if (!delivered.contains(atom.span())
-            && !Copying.isConstant(atom)
+            && !Failures.isConstant(atom)
             && !(atom instanceof Expr.IsNull)) {
           refused.putIfAbsent(
               atom.span(),

@@ -258,7 +258,7 @@ final class Subject {
   }
 
   private boolean keepsEveryRow(Relation relation, Expr term) {
-    return (Copying.isConstant(term) && !Conditions.isFalse(term))
+    return (Failures.isConstant(term) && !Conditions.isFalse(term))
         || (term instanceof Expr.IsNull test
             && test.negated()
             && facts.nullability().of(relation, test.value()) == Nullability.NOT_NULL);
