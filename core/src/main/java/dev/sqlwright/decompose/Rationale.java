@@ -31,7 +31,11 @@ final class Rationale {
   Rationale(Subject subject, Plan plan) {
     this.subject = subject;
     this.plan = plan;
-    plan.tables().forEach(stage -> stage.readers.forEach(r -> stageOf.put(r.scan(), stage.name)));
+    for (TableStage stage : plan.tables()) {
+      if (!stage.forStatistics) {
+        stage.readers.forEach(reader -> stageOf.put(reader.scan(), stage.name));
+      }
+    }
     plan.computed().forEach(stage -> stageOf.put(stage.candidate.root(), stage.name));
   }
 

@@ -100,11 +100,22 @@ final class StageSelection {
       }
     }
     for (ComputedStage stage : plan.computed()) {
-      if (!tried.contains(stage.candidate.root())) {
+      if (!tried.contains(stage.candidate.root()) && !givesStatistics(stage)) {
         return List.of(stage.candidate.root());
       }
     }
     return null;
+  }
+
+  /**
+   * PostgreSQL stores a CTE that is used twice anyway, but without statistics. Once other stages
+   * have made it look smaller, that can tip its joins into nested loops.
+   */
+  private boolean givesStatistics(ComputedStage stage) {
+    return !subject.hasKeys()
+        && !plan.tables().isEmpty()
+        && stage.candidate instanceof SharedQuery shared
+        && shared.definition().view() == null;
   }
 
   private void dropUnlessItPays(List<Relation> parts, double gain) {

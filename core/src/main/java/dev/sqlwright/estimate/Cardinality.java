@@ -86,15 +86,26 @@ final class Cardinality {
    * year, is taken to lie within that part; a wider one, as on the month, to keep days everywhere.
    */
   double domain(Column few, double fewValues, Column many, double manyValues) {
+    double used = usedShare(few, fewValues, many, manyValues);
+    Relation.Scan scan = statistics.scanOf(many);
+    boolean within = scan != null && used < 1 && isFilteredWithin(scan, used);
+    return Math.max(1, within ? manyValues * used : manyValues);
+  }
+
+  /** The share of {@code many}'s values that lie in the range of {@code few}'s. */
+  double usedShare(Column few, double fewValues, Column many, double manyValues) {
     ValueShares inUse = statistics.shares(few);
     ValueShares all = statistics.shares(many);
     double used =
         inUse == null || all == null ? Double.NaN : all.between(inUse.least(), inUse.greatest());
-    used = Double.isNaN(used) ? fewValues / manyValues : Math.max(used, fewValues / manyValues);
-    Relation.Scan scan = statistics.scanOf(many);
-    return Math.max(
-        1,
-        scan != null && used < 1 && isFilteredWithin(scan, used) ? manyValues * used : manyValues);
+    return Double.isNaN(used) ? fewValues / manyValues : Math.max(used, fewValues / manyValues);
+  }
+
+  /** The rows of the left side of {@code keys} that can match: of a calendar, the days in use. */
+  double matchedRows(Plan input, List<JoinKey> keys) {
+    double own = keys.size() == 1 ? statistics.distinct(keys.get(0).left()) : Double.NaN;
+    double other = keys.size() == 1 ? statistics.distinct(keys.get(0).right()) : Double.NaN;
+    return own >= input.rows() && other < input.rows() ? other : input.rows();
   }
 
   /** How many times more rows a join gives than if filters kept {@code many}'s values evenly. */

@@ -53,8 +53,16 @@ public final class Estimates {
       return left / values;
     }
     double keys = distinctValues(key);
+    if (keys >= values) {
+      return left / keys;
+    }
+    Cardinality cardinality = planner.cardinality;
+    double used = cardinality.usedShare(key, keys, other, values);
+    // What narrows it beyond its own filters is a join, which tends to keep values that are in use.
+    double filtered = scan == null ? 0 : cardinality.restrictedRows(scan) / rows(scan);
+    boolean joined = kept < filtered / 2 && filtered >= used;
     return Math.min(
-        1, left / (keys < values ? planner.cardinality.domain(key, keys, other, values) : keys));
+        1, left / (joined ? values * used : cardinality.domain(key, keys, other, values)));
   }
 
   /** How many groups {@code rows} rows fall into. */

@@ -341,9 +341,9 @@ final class Simulation {
   }
 
   private Flow join(Plan.Join join, Flow left, Flow right) {
-    double rows = Math.min(join.rows(), share(left, join.left(), join.rows()));
+    double rows = Math.min(join.rows(), share(left, join.left(), join.keys(), join.rows()));
     if (join.kind() == Kind.INNER || join.kind() == Kind.RIGHT) {
-      double byRight = share(right, join.right(), join.rows());
+      double byRight = share(right, join.right(), JoinKey.swapped(join.keys()), join.rows());
       rows = join.kind() == Kind.INNER ? Math.min(rows, byRight) : Math.min(join.rows(), byRight);
     }
     Flow flow = new Flow(left.name, rows, left.distribution);
@@ -377,8 +377,8 @@ final class Simulation {
   }
 
   /** The most that can come of an input of which stages have left only a part. */
-  private static double share(Flow flow, Plan input, double originalOutput) {
-    return flow.rows * Math.max(1, originalOutput / input.rows());
+  private double share(Flow flow, Plan input, List<JoinKey> keys, double originalOutput) {
+    return flow.rows * Math.max(1, originalOutput / planner.cardinality.matchedRows(input, keys));
   }
 
   private Flow step(Plan.Step step) {

@@ -51,6 +51,7 @@ class CheapestOnPostgresTest {
         .extracting(stage -> stage.sources().get(0))
         .containsExactly("public.sales", "public.days");
     assertThat(result.stages().get(0).select()).contains("FROM days WHERE");
+    assertThat(result.stages().get(0).rationale()).contains("have a match in public.days");
     assertThat(result.finalQuery()).contains(result.stages().get(1).name());
   }
 
@@ -75,6 +76,19 @@ class CheapestOnPostgresTest {
         WHERE a.year = 2000 AND a.month = 1 AND b.year = 2001 AND b.month = 1 AND b.total > a.total
         """;
     assertThat(kept(sql)).anyMatch(stage -> stage.contains("sum(amount) AS total"));
+  }
+
+  @Test
+  void writingTwoFifthsOfATableDoesNotPay() {
+    String sql =
+        """
+        WITH daily AS (
+          SELECT day_id, shop_id, sum(amount) AS total FROM sales JOIN days USING (day_id) GROUP BY 1, 2)
+        SELECT a.total / b.total
+        FROM daily a JOIN days x ON x.day_id = a.day_id, daily b JOIN days y ON y.day_id = b.day_id
+        WHERE x.year = 2000 AND y.year = 2001 AND a.shop_id = b.shop_id AND a.day_id = b.day_id - 365
+        """;
+    assertThat(kept(sql)).isEmpty();
   }
 
   @Test

@@ -39,7 +39,7 @@ record FactRows(double original, double staged) {
       for (Stage stage : script.stages()) {
         if (stage.sourceRows() != null
             && facts.contains(stage.sources().get(0).replace("public.", ""))) {
-          facts.add(stage.name());
+          facts.add(stage.name().replace("\"", ""));
         } else {
           staged += joined(plan(statement, stage.select()), facts, false);
         }
