@@ -195,6 +195,12 @@ final class PipeParser {
       do {
         int from = in.start;
         SelectItem key = aliasedAndSorted(grammar.selects.groupingElement(), from);
+        if (key.expression() instanceof Expression.Literal literal
+            && literal.kind() == Expression.Literal.Kind.NUMBER
+            && in.has(Capability.HIVE_QUERIES)) {
+          // Spark counts the input's columns, for which a select has no way to ask.
+          throw in.error(from, literal.end(), "a position is not supported here; name the column");
+        }
         keys.add(key.expression());
         addKeyColumns(key, items, new HashSet<>());
       } while (continues());

@@ -36,6 +36,13 @@ class ErrorsTest {
   }
 
   @Test
+  void aPositionInSparksAggregateIsNotTakenForAConstant() {
+    Source source = Source.of("test", "FROM t |> AGGREGATE SUM(y) GROUP BY 1");
+    assertThat(Parser.parse(source, Dialect.SPARK).errors().get(0).message())
+        .startsWith("a position is not supported here; name the column");
+  }
+
+  @Test
   void aBadStatementCostsOnlyItself() {
     Script script = parse("SELECT 1; SELECT (a FROM ((t; SELECT 2; SELECT ?? ‘; SELECT 3");
     assertThat(script.statements())
