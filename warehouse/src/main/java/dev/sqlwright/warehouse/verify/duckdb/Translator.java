@@ -11,6 +11,7 @@ import dev.sqlwright.syntax.tree.Node;
 import dev.sqlwright.syntax.tree.Query;
 import dev.sqlwright.syntax.tree.SelectItem;
 import dev.sqlwright.syntax.tree.SortKey;
+import dev.sqlwright.syntax.tree.Window;
 import dev.sqlwright.text.Span;
 import dev.sqlwright.warehouse.verify.data.Values;
 import dev.sqlwright.warehouse.verify.script.Engine;
@@ -18,6 +19,7 @@ import dev.sqlwright.warehouse.verify.script.Splicer;
 import dev.sqlwright.warehouse.verify.script.Syntax;
 import dev.sqlwright.warehouse.verify.script.Unverifiable;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -50,6 +52,7 @@ final class Translator extends Splicer {
   private final Bindings bindings;
   private final Span place;
   private final Calls calls;
+  private final Set<Expression.ColumnRef> ownAliases = new HashSet<>();
   private @Nullable Node outermost;
   private Ending ending = Ending.AS_WRITTEN;
 
@@ -125,12 +128,31 @@ final class Translator extends Splicer {
     if (!select.hierarchy().isEmpty()) {
       throw unsupported(select.hierarchy().get(0), "CONNECT BY");
     }
+    if (select.qualify() != null) {
+      noteAliasesIn(select.qualify(), select.items());
+    }
     String body = splice(select, UnaryOperator.identity());
     String sql =
         body + end(select, select.orderBy(), select.limit(), !select.distinctOn().isEmpty());
     // TOP may stand in a branch of a UNION, where LIMIT needs parentheses.
     boolean top = select.limit() != null && select.limit().start() < select.items().get(0).start();
     return top && select != outermost ? "(" + sql + ")" : sql;
+  }
+
+  /** In QUALIFY, DuckDB prefers a column of an enclosing FROM clause to the SELECT's own alias. */
+  private void noteAliasesIn(Node node, List<SelectItem> items) {
+    if (node instanceof Expression.ColumnRef ref) {
+      String name = ref.parts().get(0).text();
+      if (ref.parts().size() == 1
+          && !bindings.types.containsKey(placeOf(ref.start(), ref.end()))
+          && items.stream()
+              .anyMatch(
+                  item -> item.alias() != null && item.alias().text().equalsIgnoreCase(name))) {
+        ownAliases.add(ref);
+      }
+    } else if (!(node instanceof Query || node instanceof Window)) {
+      Syntax.children(node).forEach(child -> noteAliasesIn(child, items));
+    }
   }
 
   private String end(
@@ -187,7 +209,7 @@ final class Translator extends Splicer {
 
   private @Nullable String expression(Expression expression) {
     if (expression instanceof Expression.ColumnRef column) {
-      return column(column.parts());
+      return (ownAliases.contains(column) ? "alias." : "") + column(column.parts());
     } else if (expression instanceof Expression.Literal literal) {
       return literal.kind() == Expression.Literal.Kind.STRING
           ? Values.literal(literal.value())
