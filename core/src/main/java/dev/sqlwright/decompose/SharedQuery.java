@@ -1,6 +1,5 @@
 package dev.sqlwright.decompose;
 
-
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Definition;
 import dev.sqlwright.bound.Expr;

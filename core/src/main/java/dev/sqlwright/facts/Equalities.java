@@ -1,6 +1,5 @@
 package dev.sqlwright.facts;
 
-
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Comparison;
 import dev.sqlwright.bound.Expr;

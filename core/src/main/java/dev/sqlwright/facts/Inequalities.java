@@ -59,10 +59,17 @@ final class Inequalities {
       return switch (compare.operator()) {
         case GREATER, GREATER_OR_EQUAL -> List.of(compare);
         case LESS, LESS_OR_EQUAL ->
-            List.of(new Expr.Compare(atLeast, compare.right(), compare.left(), span));
+            List.of(
+                new Expr.Compare(
+                    atLeast, /* left= */ compare.right(), /* right= */ compare.left(), span));
         case EQUAL ->
             List.of(
-                compare, new Expr.Compare(Comparison.EQUAL, compare.right(), compare.left(), span));
+                compare,
+                new Expr.Compare(
+                    Comparison.EQUAL,
+                    /* left= */ compare.right(),
+                    /* right= */ compare.left(),
+                    span));
         default -> List.of();
       };
     }
