@@ -50,21 +50,12 @@ final class JsonFile {
   }
 
   private static boolean isJsonLines(String text) {
-    String start = afterComments(text);
+    String start = JsonRows.afterComments(text);
     int end = start.indexOf('\n');
     String first = (end < 0 ? start : start.substring(0, end)).strip();
     return first.startsWith("{")
         && (first.endsWith("}") || (end > 0 && start.startsWith("{", end + 1)))
         && startsWithRow(first, true);
-  }
-
-  private static String afterComments(String text) {
-    String rest = text.stripLeading();
-    while (JsonRows.isComment(rest)) {
-      int end = rest.indexOf('\n');
-      rest = end < 0 ? "" : rest.substring(end).stripLeading();
-    }
-    return rest;
   }
 
   /** A row starts with a plain value; a map of tables starts with an object or a list. */
@@ -84,7 +75,7 @@ final class JsonFile {
   }
 
   private void readDocuments(String text) throws IOException {
-    boolean asRows = afterComments(text).startsWith("{") && startsWithRow(text, false);
+    boolean asRows = JsonRows.afterComments(text).startsWith("{") && startsWithRow(text, false);
     try (JsonParser json = JsonRows.parser(new StringReader(text))) {
       while (json.nextToken() != null) {
         if (json.currentToken() == JsonToken.START_OBJECT && !asRows) {

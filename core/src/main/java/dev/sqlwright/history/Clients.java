@@ -5,6 +5,7 @@ import dev.sqlwright.syntax.Parser;
 import dev.sqlwright.text.Source;
 import dev.sqlwright.text.Span;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Names the BI tool or scheduler that marked a query with a comment. */
 final class Clients {
@@ -34,14 +35,21 @@ final class Clients {
     if (!text.contains("--") && !text.contains("/*")) {
       return "";
     }
+    // Most tools lead with their mark. Finding other comments takes a second pass of the lexer.
+    int leadingEnd =
+        text.startsWith("--") ? text.indexOf('\n') : text.startsWith("/*") ? text.indexOf("*/") : 0;
+    String client = markIn(text.substring(0, Math.max(0, leadingEnd)));
+    if (client.isEmpty() && !markIn(text).isEmpty()) {
+      return markIn(
+          Parser.comments(sql, dialect).stream().map(Span::text).collect(Collectors.joining("\n")));
+    }
+    return client;
+  }
+
+  private static String markIn(String text) {
     for (Mark mark : MARKS) {
-      // Finding the comments takes a second pass of the lexer, so it comes last.
       if (text.contains(mark.text())) {
-        for (Span comment : Parser.comments(sql, dialect)) {
-          if (comment.text().contains(mark.text())) {
-            return mark.client();
-          }
-        }
+        return mark.client();
       }
     }
     return "";

@@ -1,5 +1,6 @@
 package dev.sqlwright.history;
 
+import dev.sqlwright.bound.Trees;
 import dev.sqlwright.catalog.Catalog;
 import dev.sqlwright.catalog.CatalogBuilder;
 import dev.sqlwright.catalog.MergedCatalog;
@@ -10,12 +11,14 @@ import dev.sqlwright.catalog.TableName;
 import dev.sqlwright.catalog.TableSource;
 import dev.sqlwright.dialect.Dialect;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +32,10 @@ final class RealTables {
   private final SearchPath defaults;
   private final Catalog logged;
   private final Map<String, RealTable> byName = new LinkedHashMap<>();
-  private final Map<Mention, RealTable> answers = new HashMap<>();
+  private final Map<Mention, RealTable> bare = new HashMap<>();
+
+  /** By database. Traces share their names, and this is asked millions of times by one thread. */
+  private final Map<String, IdentityHashMap<TableName, RealTable>> qualified = new HashMap<>();
 
   RealTables(Dialect dialect, Catalog catalog, List<Event> events) {
     this.catalog = catalog;
@@ -41,7 +47,7 @@ final class RealTables {
     Map<String, Set<TableName>> byDatabase = new HashMap<>();
     for (Event event : events) {
       Set<TableName> names =
-          byDatabase.computeIfAbsent(event.actor().database(), none -> new HashSet<>());
+          byDatabase.computeIfAbsent(event.actor().database(), none -> Trees.identitySet());
       for (Trace.Step step : event.trace().steps()) {
         names.addAll(step.reads());
         if (step.target() != null) {
@@ -55,7 +61,9 @@ final class RealTables {
           for (TableName name : names) {
             if (name.schema() != null) {
               byLastPart
-                  .computeIfAbsent(name.lowerTable(), none -> new HashSet<>(2))
+                  .computeIfAbsent(
+                      name.lowerTable(),
+                      none -> new TreeSet<>(Comparator.comparing(TableName::key)))
                   .add(placed(name, database, name.schema()));
             }
           }
@@ -88,15 +96,19 @@ final class RealTables {
    * @param creates whether the statement makes the table, and so does not search for it
    */
   RealTable of(TableName written, String database, List<String> path, boolean creates) {
-    boolean bare = written.schema() == null;
-    Mention mention = new Mention(written, database, bare ? path : List.of(), bare && creates);
-    RealTable table = answers.get(mention);
-    if (table == null) {
-      table = resolve(mention);
-      // With a search path of one schema, the session has said where a bare name is.
-      table.givenWith(mention.path().size() == 1 && !table.isSystem() ? 2 : written.parts().size());
-      answers.put(mention, table);
+    if (written.schema() != null) {
+      return qualified
+          .computeIfAbsent(database, none -> new IdentityHashMap<>())
+          .computeIfAbsent(written, name -> given(new Mention(name, database, List.of(), false)));
     }
+    return bare.computeIfAbsent(new Mention(written, database, path, creates), this::given);
+  }
+
+  private RealTable given(Mention mention) {
+    RealTable table = resolve(mention);
+    // With a search path of one schema, the session has said where a bare name is.
+    table.givenWith(
+        mention.path().size() == 1 && !table.isSystem() ? 2 : mention.written().parts().size());
     return table;
   }
 

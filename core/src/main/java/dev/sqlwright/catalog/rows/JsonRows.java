@@ -55,8 +55,18 @@ public final class JsonRows {
     }
   }
 
+  /** The text from its first line that is neither blank nor a comment. */
+  public static String afterComments(String text) {
+    String rest = text.stripLeading();
+    while (isComment(rest)) {
+      int end = rest.indexOf('\n');
+      rest = end < 0 ? "" : rest.substring(end).stripLeading();
+    }
+    return rest;
+  }
+
   /** Whether the text starts with a comment line, or with Markdown's fence. */
-  public static boolean isComment(String text) {
+  static boolean isComment(String text) {
     return text.startsWith("//") || text.startsWith("#") || text.startsWith("```");
   }
 

@@ -15,6 +15,7 @@ import java.io.InputStreamReader;
 import java.nio.charset.Charset;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
@@ -24,6 +25,9 @@ public record LogFile(String name, Opener opener, Charset charset) implements Qu
   public interface Opener {
     InputStream open() throws IOException;
   }
+
+  /** An array of objects, or an object that spans lines. */
+  private static final Pattern JSON_DOCUMENT = Pattern.compile("\\[\\s*[{\\]]|\\{ *\\R");
 
   private static final int BUFFER = 1 << 16;
   private static final String ENCODING_HELP =
@@ -59,18 +63,17 @@ public record LogFile(String name, Opener opener, Charset charset) implements Qu
       head = head.substring(1);
       in.read();
     }
-    String start = head.stripLeading();
+    String start = JsonRows.afterComments(head);
     if (head.indexOf(0) >= 0) {
       rows.problem(
           0, "holds a zero byte, so it is binary or not " + charset + " text; " + ENCODING_HELP);
-    } else if (start.startsWith("[")
-        || (start.startsWith("{") && start.lines().findFirst().orElse("").strip().equals("{"))) {
+    } else if (JSON_DOCUMENT.matcher(start).lookingAt()) {
       readDocuments(in, rows);
     } else if (!start.startsWith("{") && AuditLog.occursIn(head)) {
       new AuditLog(name, receiver).read(in);
     } else if (start.startsWith("{") || head.contains("\n{\"")) {
       JsonRows.readLines(in, rows);
-    } else if (!start.isEmpty()) {
+    } else if (!head.isBlank()) {
       readDelimited(in, rows);
     }
   }

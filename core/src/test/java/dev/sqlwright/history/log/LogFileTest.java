@@ -82,6 +82,11 @@ class LogFileTest {
   }
 
   @Test
+  void anArrayMayFollowAComment() {
+    assertOneEdge(mine("// exported today\n[" + JSON.strip().replace("}\n", "},\n") + "]"));
+  }
+
+  @Test
   void formatsMergeWithoutDoubleCounting() {
     assertOneEdge(mine(JSON, CSV, AUDIT));
   }
