@@ -140,7 +140,10 @@ public final class Sqlwright {
             input ->
                 Explainer.explain(
                     Binder.bind(
-                        input.source(), dialectOf(input), catalog, BindOptions.CATALOG_VIEWS),
+                        input.source(),
+                        dialectOf(input),
+                        catalog,
+                        BindOptions.CATALOG_VIEWS.keeping(options.keepViews())),
                     options)));
   }
 

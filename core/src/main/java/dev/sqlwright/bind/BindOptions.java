@@ -25,9 +25,10 @@ public final class BindOptions {
     this.kept = kept;
   }
 
-  /** Expands all views but these. */
-  public static BindOptions keeping(List<TableName> views) {
-    return new BindOptions(true, true, List.copyOf(views));
+  /** The same, but these views are read as tables. */
+  public BindOptions keeping(List<String> views) {
+    return new BindOptions(
+        catalogViews, scriptViews, views.stream().map(TableName::parse).toList());
   }
 
   /** Whether a column that the catalog lacks is still traced to the table that the text gives. */

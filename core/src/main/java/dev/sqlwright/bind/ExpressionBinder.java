@@ -8,6 +8,7 @@ import dev.sqlwright.bound.SortKey;
 import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.catalog.SqlTypes;
 import dev.sqlwright.syntax.tree.Expression;
+import dev.sqlwright.syntax.tree.Identifier;
 import dev.sqlwright.text.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,7 +70,12 @@ final class ExpressionBinder {
     } else if (node instanceof Expression.Lambda lambda) {
       Scope inner = scope.child();
       inner.lambdaParameters = lambda.parameters();
-      return new Expr.Call("lambda", List.of(bind(lambda.body(), inner)), SqlType.UNKNOWN, span);
+      List<Expr> parts = new ArrayList<>();
+      for (Identifier parameter : lambda.parameters()) {
+        parts.add(new Expr.Parameter(parameter.text(), scope.context.span(parameter)));
+      }
+      parts.add(bind(lambda.body(), inner));
+      return new Expr.Call("lambda", parts, SqlType.UNKNOWN, span);
     } else if (node instanceof Expression.Star star) {
       return Stars.asValue(star, scope);
     } else if (node instanceof Expression.Subquery subquery) {

@@ -3,6 +3,7 @@ package dev.sqlwright.bind;
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.syntax.tree.Expression;
 import dev.sqlwright.syntax.tree.Identifier;
 import dev.sqlwright.syntax.tree.Query.GroupBy;
@@ -47,6 +48,18 @@ final class GroupByBinder {
       lists.add(List.copyOf(set));
     }
     return lists;
+  }
+
+  /** The key that puts rows into windows of time, if there is one. */
+  static Expression.@Nullable Call timeWindow(GroupBy clause, Context context) {
+    for (Expression key : clause.keys()) {
+      if (key instanceof Expression.Call call
+          && context.has(Capability.HIVE_QUERIES)
+          && (call.name().equals("window") || call.name().equals("session_window"))) {
+        return call;
+      }
+    }
+    return null;
   }
 
   private void groupByAll() {

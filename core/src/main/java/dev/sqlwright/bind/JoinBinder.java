@@ -148,7 +148,8 @@ final class JoinBinder {
         merged.add(Field.reading(key.name(), right ? key.right() : key.left()));
       }
     }
-    scope.add(new Input(List.of(), merged));
+    Identifier alias = node.usingAlias();
+    scope.add(new Input(alias == null ? List.of() : List.of(alias.lower()), merged));
     for (int i = merged.size() - 1; i >= 0; i--) {
       fields.addFirst(merged.get(i));
     }

@@ -116,6 +116,14 @@ final class NameResolver {
     if (variable || at.inputs.isEmpty()) {
       return null;
     }
+    Expression.Call window = at.timeWindow;
+    if (window != null && at == scope && window.name().equals(name.lower())) {
+      // Its own argument may be a column of that name.
+      at.timeWindow = null;
+      Expr key = ExpressionBinder.bind(window, at);
+      at.timeWindow = window;
+      return key;
+    }
     Expr row = wholeRow(at, name);
     if (row != null) {
       return from(at, row);

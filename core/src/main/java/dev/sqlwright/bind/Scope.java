@@ -1,6 +1,7 @@
 package dev.sqlwright.bind;
 
 import dev.sqlwright.bound.Column;
+import dev.sqlwright.syntax.tree.Expression;
 import dev.sqlwright.syntax.tree.FromItem;
 import dev.sqlwright.syntax.tree.Identifier;
 import java.util.ArrayList;
@@ -34,6 +35,9 @@ final class Scope {
 
   /** Unnested elements by alias, each with the rest column for its fields if it may have some. */
   final Map<String, @Nullable Field> elements = new HashMap<>(0);
+
+  /** Spark's {@code GROUP BY window(at, '1 hour')}, whose key is a column named like the call. */
+  Expression.@Nullable Call timeWindow;
 
   /** Set once the FROM clause is bound. */
   @Nullable Selection selection;

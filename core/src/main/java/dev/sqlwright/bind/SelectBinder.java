@@ -109,6 +109,7 @@ final class SelectBinder {
     GroupBy groupBy = select.groupBy();
     if (groupBy != null) {
       groupBy.keys().forEach(items::markGrouped);
+      scope.timeWindow = GroupByBinder.timeWindow(groupBy, context);
     }
     for (Slot slot : selection.slots) {
       // A subquery can read the grouping keys, so it waits for them.

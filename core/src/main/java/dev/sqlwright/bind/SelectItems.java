@@ -5,6 +5,8 @@ import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.SelectList;
+import dev.sqlwright.catalog.SqlType;
+import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.syntax.tree.Expression;
 import dev.sqlwright.syntax.tree.Identifier;
 import dev.sqlwright.syntax.tree.SelectItem;
@@ -46,7 +48,14 @@ final class SelectItems {
       SelectItem item = items.get(i);
       Expression value = item.expression();
       if (value instanceof Expression.Star star) {
-        slots.addAll(Stars.expand(star, i, all, scope, mentioned));
+        slots.addAll(Stars.aliased(Stars.expand(star, i, all, scope, mentioned), item, context));
+        continue;
+      }
+      List<String> generated = item.alias() == null ? generatedNames(value) : List.of();
+      if (!generated.isEmpty()) {
+        for (String column : generated) {
+          slots.add(new Slot(column, i, value, true));
+        }
         continue;
       }
       Identifier name = item.alias() != null ? item.alias() : OutputNames.own(value);
@@ -68,6 +77,22 @@ final class SelectItems {
         beforeFirstRest = i;
       }
     }
+  }
+
+  /** The outputs of a generator that has no aliases, such as {@code posexplode(a)}. */
+  private List<String> generatedNames(Expression value) {
+    if (!(value instanceof Expression.Call call)
+        || call.arguments().size() != 1
+        || !context.has(Capability.HIVE_QUERIES)) {
+      return List.of();
+    }
+    List<Field> read =
+        call.arguments().get(0) instanceof Expression.ColumnRef ref
+            ? scope.fieldsNamed(ref.parts().get(ref.parts().size() - 1).lower())
+            : List.of();
+    boolean known = read.size() == 1 && !read.get(0).uncertain;
+    return TableFunctions.generatorNames(
+        call.name(), known ? read.get(0).column().type() : SqlType.UNKNOWN);
   }
 
   /** What one of the several outputs of a generator reads. */

@@ -63,6 +63,33 @@ final class Stars {
     return plain ? stars.slots : stars.modified(mentioned);
   }
 
+  /** Trino's {@code t.* AS (x, y)}, which names every output of the star by position. */
+  static List<Slot> aliased(List<Slot> slots, SelectItem item, Context context) {
+    if (item.alias() == null || item.moreAliases().isEmpty() || slots.isEmpty()) {
+      return slots;
+    }
+    List<Identifier> names = new ArrayList<>(List.of(item.alias()));
+    names.addAll(item.moreAliases());
+    boolean known = slots.size() == names.size() && slots.stream().allMatch(s -> s.behind == null);
+    List<Column> candidates = new ArrayList<>();
+    for (Slot slot : slots) {
+      if (!known && slot.value != null) {
+        Exprs.addColumns(slot.value, candidates);
+      }
+    }
+    List<Slot> named = new ArrayList<>(names.size());
+    for (String name : context.labels(names)) {
+      if (known) {
+        named.add(renamed(slots.get(named.size()), name));
+      } else {
+        Slot slot = new Slot(name, slots.get(0).item, null, false);
+        slot.value = new Expr.Unresolved(name, candidates, context.span(item));
+        named.add(slot);
+      }
+    }
+    return named;
+  }
+
   /** A star as an argument, such as that of {@code COUNT(t.*)}: the whole row. */
   static Expr asValue(Expression.Star star, Scope scope) {
     List<Field> all = new ArrayList<>();
@@ -232,8 +259,8 @@ final class Stars {
     }
   }
 
-  private Slot renamed(Slot slot, String name) {
-    Slot copy = new Slot(name, item, slot.syntax, false);
+  private static Slot renamed(Slot slot, String name) {
+    Slot copy = new Slot(name, slot.item, slot.syntax, false);
     copy.value = slot.value;
     return copy;
   }

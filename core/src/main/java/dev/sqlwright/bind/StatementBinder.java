@@ -31,6 +31,11 @@ final class StatementBinder {
     }
   }
 
+  private static final List<String> SCRIPT_VERBS =
+      List.of(
+          "ASSERT BREAK CASE CONTINUE DECLARE ELSEIF ELSIF EXECUTE EXIT FOR FOREACH IF LET PERFORM RAISE RETURN SET UNTIL WHEN WHILE"
+              .split(" "));
+
   private StatementBinder() {}
 
   static BoundStatement bind(Statement statement, Context context) {
@@ -116,7 +121,10 @@ final class StatementBinder {
       return runs(explain) ? bind(explain.statement(), scope) : Outcome.other(firstWord(statement));
     } else if (statement instanceof Statement.Evaluate evaluate) {
       Query query = evaluated(evaluate.expressions(), scope);
-      return new Outcome(query == null ? Kind.OTHER : Kind.EXPORT, firstWord(statement), query);
+      // A declaration or an assignment starts with its variable, which is no verb.
+      String word = firstWord(statement);
+      String verb = SCRIPT_VERBS.contains(word) ? word : "EXPRESSION";
+      return new Outcome(query == null ? Kind.OTHER : Kind.EXPORT, verb, query);
     } else if (statement instanceof Statement.Call call) {
       return new Outcome(Kind.HIDDEN, "CALL", evaluated(call.arguments(), scope));
     } else if (statement instanceof Statement.DynamicSql dynamic) {

@@ -200,7 +200,6 @@ final class TableFunctions {
   /** Empty when the function's columns are not known. */
   private List<String> defaultNames() {
     SqlType first = arguments.isEmpty() ? SqlType.UNKNOWN : arguments.get(0).type();
-    boolean isMap = first.kind() == SqlType.Kind.MAP;
     return switch (function) {
       case "flatten" -> List.of("seq", "key", "path", "index", "value", "this");
       case "split_to_table", "strtok_split_to_table" -> List.of("seq", "index", "value");
@@ -211,11 +210,6 @@ final class TableFunctions {
           "json_array_elements_text",
           "jsonb_array_elements_text" ->
           List.of("value");
-      case "explode", "explode_outer" -> isMap ? List.of("key", "value") : List.of("col");
-      case "posexplode", "posexplode_outer" ->
-          isMap ? List.of("pos", "key", "value") : List.of("pos", "col");
-      case "inline", "inline_outer" ->
-          Types.element(first).fields().stream().map(SqlType.Field::name).toList();
       case "range" -> List.of("id");
       case "unnest" ->
           context.has(Capability.FUNCTION_OUTPUT_NAMES)
@@ -230,6 +224,19 @@ final class TableFunctions {
           "jsonb_object_keys",
           "jsonb_path_query" ->
           List.of(scalarName());
+      default -> generatorNames(function, first);
+    };
+  }
+
+  /** The columns of one of Spark's generators, in FROM or in a select list; empty if unknown. */
+  static List<String> generatorNames(String function, SqlType argument) {
+    boolean isMap = argument.kind() == SqlType.Kind.MAP;
+    return switch (function) {
+      case "explode", "explode_outer" -> isMap ? List.of("key", "value") : List.of("col");
+      case "posexplode", "posexplode_outer" ->
+          isMap ? List.of("pos", "key", "value") : List.of("pos", "col");
+      case "inline", "inline_outer" ->
+          Types.element(argument).fields().stream().map(SqlType.Field::name).toList();
       default -> List.of();
     };
   }

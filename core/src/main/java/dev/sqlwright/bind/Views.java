@@ -24,12 +24,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Expands the views of one statement, each once, or reads them as tables. */
 final class Views {
-  /** A view's parsed text. Its query is null when the text is not understood. */
+  /**
+   * A view's parsed text. Its query is null when the text is not understood.
+   *
+   * @param opaque it is materialized, or recursive, so its text cannot stand in for its name
+   */
   record Parsed(
       Source source,
       dev.sqlwright.syntax.tree.@Nullable Query query,
       List<Identifier> columns,
-      boolean materialized,
+      boolean opaque,
       String problem) {}
 
   private final Context context;
@@ -63,7 +67,7 @@ final class Views {
       if (parsed.query() == null) {
         context.unresolved.add(new Diagnostic(reference.span(), unreadable(table, parsed)));
       }
-      if (parsed.query() == null || parsed.materialized()) {
+      if (parsed.query() == null || parsed.opaque()) {
         return scan(found, reference);
       }
       definition = expand(found, parsed, reference.span());
@@ -178,7 +182,8 @@ final class Views {
         return new Parsed(source, select.query(), List.of(), false, "");
       } else if (statement instanceof Statement.CreateView view) {
         List<Identifier> columns = Tables.columnNames(view.definition());
-        return new Parsed(source, view.query(), columns, view.materialized(), "");
+        return new Parsed(
+            source, view.query(), columns, view.materialized() || view.recursive(), "");
       }
     }
     return new Parsed(source, null, List.of(), false, "its text holds no query");

@@ -14,7 +14,6 @@ import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
 import dev.sqlwright.catalog.Catalog;
 import dev.sqlwright.catalog.Table;
-import dev.sqlwright.catalog.TableName;
 import dev.sqlwright.config.Dependency;
 import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.dialect.Dialect;
@@ -57,8 +56,7 @@ public final class Decomposer {
             "decompose writes scripts for Redshift and PostgreSQL, not for " + dialect.title(),
             null);
       }
-      BindOptions binding =
-          BindOptions.keeping(options.keepViews().stream().map(TableName::parse).toList());
+      BindOptions binding = BindOptions.DEFAULT.keeping(options.keepViews());
       BoundScript bound = Binder.bind(source, dialect, catalog, binding);
       Target target = Target.of(bound, dialect);
       Decomposition result =

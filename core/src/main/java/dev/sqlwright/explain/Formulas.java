@@ -185,6 +185,11 @@ final class Formulas {
     } else if (arguments.size() == 2 && name.equals("extract")) {
       around("extract(", arguments.get(0), " from ");
       around("", arguments.get(1), ")");
+    } else if (name.equals("lambda") && !arguments.isEmpty()) {
+      int body = arguments.size() - 1;
+      out.append(body == 1 ? "" : "(");
+      writeAll(arguments.subList(0, body), ", ");
+      around(body == 1 ? " -> " : ") -> ", arguments.get(body), "");
     } else if (arguments.isEmpty() && (name.startsWith("current_") || name.equals("sysdate"))) {
       out.append(name);
     } else if (!isOperator(call)) {

@@ -372,9 +372,12 @@ final class FromClause {
               ? words.say(Phrase.ELEMENTS, words.list(generate.arguments(), values::formula))
               : words.say(
                   Phrase.GENERATED, values.formula(generate.function(), generate.arguments()));
-      return generate.alias() == null
-          ? rows
-          : words.say(Phrase.ALIASED, rows, CodeSpans.of(generate.alias()));
+      // Later sentences call a lone element by its column's name.
+      String alias =
+          generate.function().equals("explode") && generate.outputs().size() == 1
+              ? names.of(generate.outputs().get(0).column())
+              : generate.alias();
+      return alias == null ? rows : words.say(Phrase.ALIASED, rows, CodeSpans.of(alias));
     } else if (item instanceof Relation.WorkingTable table) {
       return words.say(Phrase.PREVIOUS_ROUND, CodeSpans.of(table.name()));
     } else if (named == null) {

@@ -210,7 +210,7 @@ enum Phrase {
   INTERSECT("Keeps the rows that are in all {0} parts.", "保留同时出现在 {0} 个部分中的行。"),
   EXCEPT("Keeps the rows of the first part that are in no other.", "保留第一部分中未出现在其他部分的行。"),
   EXCEPT_ALL(
-      "Takes from the first part one row for each equal row of the others.",
+      "Removes from the first part one row for each equal row of the others.",
       "其他部分每有一个相同的行，就从第一部分去掉一行。"),
   PART("Part {0}. {1}", "第 {0} 部分：{1}"),
   MORE_PARTS("{0} more parts follow.", "另有 {0} 个部分。"),

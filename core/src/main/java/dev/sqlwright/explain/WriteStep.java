@@ -11,6 +11,7 @@ import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Write;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -146,6 +147,10 @@ final class WriteStep {
     return CodeSpans.of(scan.table().name().toString());
   }
 
+  private static String name(Write.Assignment column) {
+    return CodeSpans.of(Names.quoted(column.name()));
+  }
+
   private static boolean isLiteral(@Nullable Relation rows) {
     return rows instanceof Relation.Values;
   }
@@ -214,13 +219,16 @@ final class WriteStep {
 
   private void addFilled(List<Sentence> out) {
     if (!write.columns().isEmpty() && !listed().contains("*")) {
-      out.add(words.sentence(WRITE, Phrase.FILLS, words.list(write.columns(), this::filled)));
+      // In "a, b and c with 1" the value would seem to fill all three, so those with one go first.
+      List<Write.Assignment> columns = new ArrayList<>(write.columns());
+      columns.sort(Comparator.comparing(column -> filled(column).equals(name(column))));
+      out.add(words.sentence(WRITE, Phrase.FILLS, words.list(columns, this::filled)));
     }
   }
 
   /** Columns are filled by position, so a different name is worth seeing. */
   private String filled(Write.Assignment column) {
-    String name = CodeSpans.of(Names.quoted(column.name()));
+    String name = name(column);
     if (isLiteral(givenRows()) || column.values().isEmpty()) {
       return name;
     }

@@ -54,6 +54,7 @@ final class AlterParser {
           false,
           false,
           false,
+          false,
           new DefinitionBuilder().build(),
           query,
           in.source,

@@ -2,9 +2,13 @@ package dev.sqlwright.syntax;
 
 import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.syntax.tree.ColumnList;
+import dev.sqlwright.syntax.tree.Identifier;
 import dev.sqlwright.syntax.tree.Name;
 import dev.sqlwright.syntax.tree.Query;
 import dev.sqlwright.syntax.tree.Statement;
+import dev.sqlwright.syntax.tree.TableDefinition;
+import dev.sqlwright.syntax.tree.WithClause;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +23,7 @@ final class CreateParser {
   private boolean temporary;
   private boolean external;
   private boolean materialized;
+  private boolean recursive;
 
   CreateParser(ScriptParser scripts) {
     this.scripts = scripts;
@@ -67,12 +72,12 @@ final class CreateParser {
         case "temp", "temporary", "volatile" -> temporary = true;
         case "external", "foreign" -> external = true;
         case "materialized" -> materialized = true;
+        case "recursive" -> recursive = true;
         case "local",
             "global",
             "unlogged",
             "transient",
             "secure",
-            "recursive",
             "snapshot",
             "dynamic",
             "iceberg",
@@ -209,11 +214,28 @@ final class CreateParser {
         materialized,
         temporary,
         lateBinding,
+        recursive,
         definition.build(),
-        query,
+        recursive ? asRecursiveCte(name.last(), query) : query,
         in.source,
         start,
         in.previousEnd);
+  }
+
+  /** A recursive view is short for {@code WITH RECURSIVE v (columns) AS (body) SELECT * FROM v}. */
+  private Query asRecursiveCte(Identifier name, Query body) {
+    int from = body.start();
+    int to = body.end();
+    List<Identifier> names =
+        definition.build().columns().stream().map(TableDefinition.Column::name).toList();
+    WithClause.Cte cte =
+        new WithClause.Cte(
+            name, new ColumnList(names, from, from), body, from, to, List.of(), from, to);
+    return new Query.With(
+        new WithClause(true, from, List.of(cte), from, to),
+        Trees.selectAll(Trees.table(Trees.name(name)), from, to),
+        from,
+        to);
   }
 
   private Query selectFromName() {
@@ -265,7 +287,16 @@ final class CreateParser {
     TableVersions.accept(grammar);
     options.acceptAll();
     return new Statement.CreateView(
-        name, true, false, false, definition.build(), query, in.source, start, in.previousEnd);
+        name,
+        true,
+        false,
+        false,
+        false,
+        definition.build(),
+        query,
+        in.source,
+        start,
+        in.previousEnd);
   }
 
   /** A task, pipe, alert, flow or rule stands for the statement that it will run. */

@@ -115,7 +115,7 @@ final class FromParser {
     in.expect(Token.JOIN);
     FromItem right = primary();
     if (natural || (kind == Join.Kind.CROSS && !in.has(Capability.OPTIONAL_JOIN_CONDITIONS))) {
-      return new Join(kind, natural, left, right, null, null, start, in.previousEnd);
+      return new Join(kind, natural, left, right, null, null, null, start, in.previousEnd);
     }
     return conditioned(kind, left, right, start);
   }
@@ -124,9 +124,10 @@ final class FromParser {
     Condition match = grammar.expressions.optionalCondition(Token.MATCH_CONDITION);
     Condition on = grammar.expressions.optionalCondition(Token.ON);
     ColumnList using = on == null && in.accept(Token.USING) ? grammar.names.columnList() : null;
-    if (using != null && in.token == Token.AS && in.has(Capability.RETURNING)) {
-      grammar.names.alias();
-    }
+    Identifier usingAlias =
+        using != null && in.token == Token.AS && in.has(Capability.RETURNING)
+            ? grammar.names.alias()
+            : null;
     if (match != null) {
       List<Expression> both =
           on == null ? List.of(match.expression()) : List.of(match.expression(), on.expression());
@@ -138,7 +139,15 @@ final class FromParser {
     }
     boolean inner = kind == Join.Kind.CROSS && (on != null || using != null);
     return new Join(
-        inner ? Join.Kind.INNER : kind, false, left, right, on, using, start, in.previousEnd);
+        inner ? Join.Kind.INNER : kind,
+        false,
+        left,
+        right,
+        on,
+        using,
+        usingAlias,
+        start,
+        in.previousEnd);
   }
 
   private Join.Kind kind() {
@@ -188,6 +197,7 @@ final class FromParser {
               join.right(),
               join.on(),
               join.using(),
+              join.usingAlias(),
               rightStart(open),
               join.end());
     }
@@ -270,7 +280,9 @@ final class FromParser {
         && in.has(Capability.STAGES)
         && Characters.isDigit(in.charAt(start + 1))) {
       // The result of the statement before a `->>`.
-      return new FromItem.Files(grammar.names.part().text(), alias(), start, in.previousEnd);
+      grammar.names.part();
+      Expression.Call result = Trees.function("result_scan", List.of(), start, in.previousEnd);
+      return new FromItem.Function(result, alias(), null, false, start, in.previousEnd);
     }
     if (in.token == Token.STRING || (in.has(Capability.STAGES) && in.charAt(start) == '@')) {
       in.require(Capability.COPY_INTO, "files in FROM; is a name in the wrong quotes?");
@@ -386,7 +398,16 @@ final class FromParser {
     FromItem inner = first;
     while (in.has(Capability.OPTIONAL_JOIN_CONDITIONS) && in.accept(Token.COMMA)) {
       inner =
-          new Join(Join.Kind.CROSS, false, inner, joined(), null, null, innerStart, in.previousEnd);
+          new Join(
+              Join.Kind.CROSS,
+              false,
+              inner,
+              joined(),
+              null,
+              null,
+              null,
+              innerStart,
+              in.previousEnd);
       in.extendChain();
     }
     in.expect(Token.CLOSE);

@@ -41,7 +41,15 @@ final class PipeParser {
     for (FromItem item : from.items().subList(1, from.items().size())) {
       input =
           new FromItem.Join(
-              FromItem.Join.Kind.CROSS, false, input, item, null, null, input.start(), item.end());
+              FromItem.Join.Kind.CROSS,
+              false,
+              input,
+              item,
+              null,
+              null,
+              null,
+              input.start(),
+              item.end());
       in.extendChain();
     }
     return steps(input);

@@ -163,7 +163,7 @@ final class TableFunctionParser {
     int end = in.previousEnd;
     Alias alias = new Alias(name, columns, Math.min(aliasStart, name.start()), end);
     FromItem view = new FromItem.Function(call, alias, null, false, viewStart, end);
-    return new FromItem.Join(kind, false, left, view, null, null, start, end);
+    return new FromItem.Join(kind, false, left, view, null, null, null, start, end);
   }
 
   /** {@code TABLE t} or {@code TABLE(t)} as an argument, with how the function should split it. */

@@ -112,6 +112,34 @@ class ExplainerTest {
       delimiterString = " ==> ",
       textBlock =
 """
+SELECT x FROM t LATERAL VIEW explode(a) e AS x ==> each element of `a` as `x`
+SELECT aggregate(a, 0, (s, x) -> s + x, s -> s) r FROM t ==> (s, x) -> s + x, s -> s)
+INSERT INTO s PARTITION (dt = 1) SELECT k, n FROM t ==> Fills `dt` with `1`, `k` and `n`.
+""")
+  void tellsSparkStatements(String sql, String told) {
+    Explanation explanation = Sqlwright.builder().dialect(Dialect.SPARK).build().explain(sql);
+    assertThat(explanation.statements().get(0).steps())
+        .flatExtracting(Step::sentences)
+        .anyMatch(sentence -> sentence.text().contains(told));
+  }
+
+  @Test
+  void aVariableIsNoVerb() {
+    assertThat(
+            SQLWRIGHT
+                .explain(
+                    "CREATE PROCEDURE p() AS $$ DECLARE n int; BEGIN n := 1; END $$ LANGUAGE plpgsql")
+                .statements())
+        .extracting(Explanation.Statement::verb)
+        .contains("EXPRESSION")
+        .doesNotContain("N");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " ==> ",
+      textBlock =
+"""
 SELECT DISTINCT ON (u) u, v FROM t ORDER BY u, v DESC ==> then v (highest first). Keeps only the first row for each u.
 SELECT a FROM t TABLESAMPLE BERNOULLI (5) ==> Reads t (a sample, version or part of it).
 INSERT INTO t (id, n) VALUES (1, 2) ON CONFLICT (id) DO UPDATE SET n = t.n + excluded.n ==> query. Adds these rows to t. Fills id and n. When a row is there already, updates it: n: n + excluded.n.

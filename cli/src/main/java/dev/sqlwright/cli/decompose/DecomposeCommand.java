@@ -10,6 +10,7 @@ import dev.sqlwright.cli.frame.Format;
 import dev.sqlwright.cli.frame.Invocation;
 import dev.sqlwright.cli.frame.Usage;
 import dev.sqlwright.cli.viewer.Languages;
+import java.util.List;
 
 /** Prints a query's staged script. */
 public final class DecomposeCommand implements Command {
@@ -31,21 +32,22 @@ public final class DecomposeCommand implements Command {
     DecomposeOptions options = StagingOptions.read(call.arguments());
     Input input = call.toRun().input();
     Decomposition result = call.sqlwright().decompose(input, options);
-    return call.report(result, () -> render(call, input, result));
+    return call.report(result, () -> render(call, input, result, options.keepViews()));
   }
 
-  private static void render(Invocation call, Input input, Decomposition result) {
+  private static void render(
+      Invocation call, Input input, Decomposition result, List<String> keepViews) {
     if (result.script().isEmpty()) {
       return;
     }
     if (call.format() == Format.TEXT) {
       call.out().document(result.script());
     } else if (call.format() == Format.HTML) {
-      new DecompositionPage(call.sqlwright(), input, result, Languages.ofPage(call))
+      new DecompositionPage(call.sqlwright(), input, result, keepViews, Languages.ofPage(call))
           .page()
           .print(call, result.errors());
     } else {
-      new DecompositionPage(call.sqlwright(), input, result, Language.ENGLISH)
+      new DecompositionPage(call.sqlwright(), input, result, keepViews, Language.ENGLISH)
           .diagram()
           .print(call);
     }

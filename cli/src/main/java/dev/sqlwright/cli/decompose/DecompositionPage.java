@@ -34,11 +34,18 @@ final class DecompositionPage {
   private final Input input;
   private final Decomposition result;
   private final Language language;
+  private final List<String> keepViews;
   private final Map<String, Stage> stages = new HashMap<>();
   private final Graph before;
   private final Graph after;
 
-  DecompositionPage(Sqlwright sqlwright, Input input, Decomposition result, Language language) {
+  DecompositionPage(
+      Sqlwright sqlwright,
+      Input input,
+      Decomposition result,
+      List<String> keepViews,
+      Language language) {
+    this.keepViews = keepViews;
     this.sqlwright = sqlwright;
     this.input = input;
     this.result = result;
@@ -108,7 +115,8 @@ final class DecompositionPage {
   }
 
   private Graph graph(Input sql, List<JoinMovement> joins) {
-    Explanation whole = sqlwright.explain(List.of(sql), new ExplainOptions(true, language));
+    Explanation whole =
+        sqlwright.explain(List.of(sql), new ExplainOptions(true, language, keepViews));
     Graph graph =
         ExplanationGraph.of(
             FoldedStages.of(

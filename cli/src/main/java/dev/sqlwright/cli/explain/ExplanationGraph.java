@@ -16,11 +16,19 @@ import java.util.Objects;
 
 /** The steps of all statements as one graph, joined at the tables that they write and read. */
 public final class ExplanationGraph {
+  /** Past this many, a write no longer lists the columns of its table that it leaves alone. */
+  private static final int CARRIED_COLUMNS = 20_000;
+
   private final Graph graph = new Graph();
   private final Language language;
   private final Map<String, Node> tables = new HashMap<>();
   private final List<String> temporaries = new ArrayList<>();
   private final Map<String, Node> steps = new HashMap<>();
+
+  /** For each table that has been written, the latest node that lists each of its columns. */
+  private final Map<String, Map<String, Node>> holders = new HashMap<>();
+
+  private int carried;
 
   private final boolean severalResults;
   private final boolean severalFiles;
@@ -43,6 +51,7 @@ public final class ExplanationGraph {
       if (!statement.file().equals(file)) {
         file = statement.file();
         builder.temporaries.forEach(builder.tables::remove);
+        builder.temporaries.forEach(builder.holders::remove);
         builder.temporaries.clear();
       }
       builder.add(statement);
@@ -55,7 +64,10 @@ public final class ExplanationGraph {
     for (Explanation.Table table : statement.tables()) {
       Node node = tables.computeIfAbsent(table.id(), id -> newTable(table.name()));
       node.kind(node.kind() == Node.Kind.TERMINAL ? Node.Kind.INTERMEDIATE : node.kind());
-      table.columns().forEach(node::column);
+      for (String column : table.columns()) {
+        node.column(column);
+        carry(table.id(), column, node);
+      }
       if (table.rows() != null && node.caption().isEmpty()) {
         node.caption(Label.ROWS.in(language, Label.count(table.rows(), language)));
       }
@@ -144,6 +156,7 @@ public final class ExplanationGraph {
       for (Step.Origin origin : column.from()) {
         Node from = node(origin.id());
         from.column(origin.column(), origin.certain() ? "" : Label.CANDIDATE.in(language));
+        carry(origin.id(), origin.column(), from);
         graph.columnEdge(from, origin.column(), node, column.name());
       }
     }
@@ -165,6 +178,9 @@ public final class ExplanationGraph {
    */
   private void write(Step step, Step.Target target) {
     Node earlier = tables.remove(target.id());
+    if (target.replaced()) {
+      holders.remove(target.id());
+    }
     Node node = steps.get(step.id());
     if (node == null) {
       return;
@@ -173,12 +189,29 @@ public final class ExplanationGraph {
     if (target.temporary()) {
       temporaries.add(target.id());
     }
+    Map<String, Node> holder = holders.computeIfAbsent(target.id(), id -> new HashMap<>());
     if (earlier != null && !target.replaced()) {
       graph.edge(earlier, node);
       earlier.kind(earlier.kind() == Node.Kind.TERMINAL ? Node.Kind.INTERMEDIATE : earlier.kind());
+      carried += earlier.columns().size();
       for (Node.Column column : earlier.columns()) {
-        graph.columnEdge(earlier, column.name(), node, column.name());
+        holder.put(column.name(), earlier);
+        if (carried <= CARRIED_COLUMNS) {
+          node.column(column.name());
+        }
       }
+    }
+    for (Node.Column column : node.columns()) {
+      carry(target.id(), column.name(), node);
+    }
+  }
+
+  /** Leads a column of a written table on to the node that now stands for the table. */
+  private void carry(String table, String column, Node to) {
+    Map<String, Node> holder = holders.get(table);
+    Node from = holder == null ? null : holder.put(column, to);
+    if (from != null && !from.equals(to)) {
+      graph.columnEdge(from, column, to, column);
     }
   }
 }

@@ -30,6 +30,14 @@ class DecompositionPageTest {
   }
 
   @Test
+  void aKeptViewIsDrawnWithoutItsTables() {
+    Cli.Run run =
+        Cli.in(Cli.PROJECT)
+            .run("decompose", "--mermaid", "--keep-view", "v_orders", "examples/orders/query.sql");
+    assertThat(run.out()).contains("After", "v_orders").doesNotContain("fact_orders");
+  }
+
+  @Test
   void aRefusedQueryGetsNoPage() {
     Cli.Run run = decompose("--html", "DELETE FROM t");
     assertThat(run.exit()).isEqualTo(2);

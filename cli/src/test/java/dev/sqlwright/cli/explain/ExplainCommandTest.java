@@ -4,7 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sqlwright.api.Sqlwright;
+import dev.sqlwright.api.explain.Language;
 import dev.sqlwright.cli.Cli;
+import dev.sqlwright.cli.graph.Graph;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -64,6 +67,21 @@ class ExplainCommandTest {
     assertThat(run.exit()).isZero();
     assertThat(run.out()).contains("501 parts").doesNotContain("flowchart");
     assertThat(run.err()).contains("501 edges", "--html");
+  }
+
+  @Test
+  void aLongScriptLeadsAColumnPastTheWritesThatLeaveItAlone() {
+    String inserts =
+        IntStream.range(0, 1_000)
+            .mapToObj(i -> "INSERT INTO t (c" + i + ") VALUES (1);")
+            .collect(joining());
+    Graph graph =
+        ExplanationGraph.of(
+            Sqlwright.builder().build().explain(inserts + "SELECT c500 FROM t"), Language.ENGLISH);
+    assertThat(graph.columnEdges())
+        .hasSizeLessThan(25_000)
+        .extracting(edge -> edge.from().index() + ">" + edge.to().index())
+        .contains("500>999", "999>1000");
   }
 
   @Test

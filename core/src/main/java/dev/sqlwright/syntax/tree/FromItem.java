@@ -52,6 +52,7 @@ public sealed interface FromItem extends Node {
       FromItem right,
       @Nullable Condition on,
       @Nullable ColumnList using,
+      @Nullable Identifier usingAlias,
       int start,
       int end)
       implements FromItem {

@@ -155,6 +155,7 @@ public sealed interface Statement extends Node {
       boolean materialized,
       boolean temporary,
       boolean lateBinding,
+      boolean recursive,
       TableDefinition definition,
       Query query,
       Source source,

@@ -61,7 +61,7 @@ public final class Program {
   }
 
   public static Program read(Source source, Dialect dialect, Catalog catalog) {
-    BoundScript bound = Binder.bind(source, dialect, catalog, BindOptions.keeping(List.of()));
+    BoundScript bound = Binder.bind(source, dialect, catalog, BindOptions.DEFAULT);
     if (!bound.errors().isEmpty()) {
       throw new Unverifiable("The SQL could not be read.", bound.errors());
     }
