@@ -160,20 +160,22 @@ final class TablePlanner {
   private void stageForStatistics() {
     Map<List<Object>, List<Narrowing>> alike = new LinkedHashMap<>();
     Set<Relation> seen = Trees.identitySet();
-    for (TableStage stage : stages) {
-      for (Narrowing reader : stage.readers) {
-        for (Expr.KeyIn match : reader.keyMatches()) {
-          Narrowing source = settled.source(match);
-          Relation.Scan scan = source.scan();
-          if (source.share() < MISLEADING_SHARE
-              && !settled.stages.containsKey(scan)
-              && !subject.mayBeLarge(scan)
-              && subject.isReplaceable(scan)
-              && subject.pruning.isEvaluated(scan)
-              && seen.add(scan)) {
-            List<Object> key = List.of(subject.tableSql(scan), source.terms());
-            alike.computeIfAbsent(key, k -> new ArrayList<>()).add(source);
-          }
+    List<Narrowing> narrowed = new ArrayList<>();
+    stages.forEach(stage -> narrowed.addAll(stage.readers));
+    // Each table found is narrowed in turn, by the next in its chain of joins.
+    for (int i = 0; i < narrowed.size(); i++) {
+      for (Expr.KeyIn match : narrowed.get(i).keyMatches()) {
+        Narrowing source = settled.source(match);
+        Relation.Scan scan = source.scan();
+        if (source.share() < MISLEADING_SHARE
+            && !settled.stages.containsKey(scan)
+            && !subject.mayBeLarge(scan)
+            && subject.isReplaceable(scan)
+            && subject.pruning.isEvaluated(scan)
+            && seen.add(scan)) {
+          List<Object> key = List.of(subject.tableSql(scan), source.terms());
+          alike.computeIfAbsent(key, k -> new ArrayList<>()).add(source);
+          narrowed.add(source);
         }
       }
     }

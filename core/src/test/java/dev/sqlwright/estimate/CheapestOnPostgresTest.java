@@ -56,6 +56,18 @@ class CheapestOnPostgresTest {
   }
 
   @Test
+  void soIsTheNextDimensionInAChain() {
+    String sql =
+        """
+        SELECT sum(amount) FROM sales JOIN products USING (product_id)
+        JOIN shops ON shops.shop_id = maker WHERE region = 'east'
+        """;
+    assertThat(decompose(sql, Strategy.ALL).stages())
+        .extracting(stage -> stage.sources().get(0))
+        .containsExactly("public.sales", "public.products", "public.shops");
+  }
+
+  @Test
   void aCorrelatedAggregateIsGroupedOnce() {
     assertThat(kept(ABOVE_AVERAGE.formatted("south"))).anyMatch(sql -> sql.contains("avg(total)"));
   }

@@ -20,8 +20,6 @@ record Comparison(String name, int stages, Run original, Run script, Rows rows, 
     SAME,
     BOTH_EMPTY,
     DIFFERENT,
-    /** The script timed out. */
-    UNCHECKED,
     /** The script is the original. */
     UNCHANGED
   }
@@ -41,11 +39,12 @@ record Comparison(String name, int stages, Run original, Run script, Rows rows, 
     Stopwatch stopwatch = originals.stopwatch();
     int stages = result.stages().size();
     Run script = stages == 0 ? original : stopwatch.time(result.script());
-    Rows rows = stages == 0 ? Rows.UNCHANGED : Rows.UNCHECKED;
-    if (stages > 0 && script.rows() != null) {
+    Rows rows = Rows.UNCHANGED;
+    if (stages > 0) {
+      List<String> found = script.rows() == null ? stopwatch.rows(result.script()) : script.rows();
       List<String> expected = originals.rows(query);
       Rows agreed = expected.size() == 1 ? Rows.BOTH_EMPTY : Rows.SAME;
-      rows = expected.equals(script.rows()) ? agreed : Rows.DIFFERENT;
+      rows = expected.equals(found) ? agreed : Rows.DIFFERENT;
     }
     try (Connection connection = stopwatch.connect()) {
       return new Comparison(

@@ -5,7 +5,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Objects;
 
 /** The times and rows of the queries as written, kept in a folder between runs. */
 record Originals(Stopwatch stopwatch, Path folder, boolean reuseTimes) {
@@ -24,13 +23,11 @@ record Originals(Stopwatch stopwatch, Path folder, boolean reuseTimes) {
     return run;
   }
 
-  /** One that timed out is run to its end once, untimed, without the loops that made it slow. */
   List<String> rows(Workload.Query query) throws SQLException, IOException {
     Path file = file(query, "rows");
     if (!Files.exists(file)) {
       System.err.println(query.name() + ": running the original to its end, for its rows");
-      Run run = stopwatch.once("SET enable_nestloop = off; " + query.sql(), 0);
-      Files.write(file, Objects.requireNonNull(run.rows()));
+      Files.write(file, stopwatch.rows(query.sql()));
     }
     return Files.readAllLines(file);
   }

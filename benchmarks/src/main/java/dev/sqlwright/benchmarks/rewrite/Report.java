@@ -49,10 +49,9 @@ final class Report {
     line("- Queries: %d, of which %d have stages", all.size(), where(r -> r.stages() > 0).size());
     times("All", all);
     times("Those whose original ends in time", where(r -> !r.original().timedOut()));
-    List<Comparison> joining = where(r -> r.facts().original() > 0);
-    line(
-        "- Fact rows that reach a join: cut %.1f times (geometric mean of %d queries)",
-        geometricMean(joining, r -> r.facts().cut()), joining.size());
+    factRows("Fact rows that reach a join", where(r -> r.facts().original() > 0));
+    // A filter that matches nothing at this scale would pass for a cut of millions.
+    factRows("The same where over 100 are left", where(r -> r.facts().staged() > 100));
     all.stream()
         .min(Comparator.comparingDouble(Comparison::speedUp))
         .ifPresent(r -> line("- Least speed-up: %.2f (%s)", r.speedUp(), r.name()));
@@ -70,6 +69,12 @@ final class Report {
     line(
         "- %s: %.1f s against %.1f s, %.2f times faster; geometric mean %.2f",
         label, original, script, original / script, geometricMean(results, Comparison::speedUp));
+  }
+
+  private void factRows(String label, List<Comparison> results) {
+    line(
+        "- %s: cut %.1f times (geometric mean of %d queries)",
+        label, geometricMean(results, r -> r.facts().cut()), results.size());
   }
 
   private static double geometricMean(List<Comparison> results, ToDoubleFunction<Comparison> of) {

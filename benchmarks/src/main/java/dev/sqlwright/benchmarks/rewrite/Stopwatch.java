@@ -13,6 +13,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.postgresql.PGConnection;
 
@@ -41,8 +42,12 @@ record Stopwatch(ScratchPostgres server, int limitSeconds, int runs, boolean pro
     return best;
   }
 
-  /** With a limit of 0, it runs to its end. */
-  Run once(String sql, int limit) throws SQLException, IOException {
+  /** Runs what timed out to its end, untimed, without the loops that made it slow. */
+  List<String> rows(String sql) throws SQLException, IOException {
+    return Objects.requireNonNull(once("SET enable_nestloop = off; " + sql, 0).rows());
+  }
+
+  private Run once(String sql, int limit) throws SQLException, IOException {
     try (Connection connection = connect();
         Statement statement = connection.createStatement()) {
       statement.setQueryTimeout(limit);
