@@ -39,7 +39,7 @@ public final class CatalogBuilder {
   /** Adds DDL, JSON, JSON Lines, CSV or TSV; the file's name says which. */
   public CatalogBuilder addText(String fileName, String content) {
     String text = content.startsWith("\uFEFF") ? content.substring(1) : content;
-    DraftSet drafts = new DraftSet();
+    DraftSet drafts = new DraftSet(TableDefinitions.keepsStoredSpelling(dialect));
     switch (fileName.substring(fileName.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT)) {
       case "sql", "ddl", "hql" ->
           new DdlFile(dialect, path, sources, drafts, errors).read(Source.of(fileName, text));
@@ -58,7 +58,7 @@ public final class CatalogBuilder {
 
   /** Adds the table, column and view rows that {@code query} reads from a cluster. */
   public CatalogBuilder addClusterRows(String name, Consumer<RowSink> query) {
-    DraftSet drafts = new DraftSet();
+    DraftSet drafts = new DraftSet(true);
     RowFile rows = new RowFile(name, dialect, drafts, errors);
     query.accept(rows);
     rows.finish(true);
@@ -68,7 +68,7 @@ public final class CatalogBuilder {
   public CatalogBuilder add(TableDraft table) {
     DraftSet drafts = fromCode;
     if (drafts == null) {
-      drafts = new DraftSet();
+      drafts = new DraftSet(true);
       add(drafts);
       fromCode = drafts;
     }

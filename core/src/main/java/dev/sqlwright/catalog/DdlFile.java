@@ -104,7 +104,7 @@ final class DdlFile implements Catalog {
     TableDraft draft = toChange(alter.name());
     TableDefinitions.alter(draft, alter, dialect);
     TableName after = TableDefinitions.nameAfter(draft.name(), alter, dialect);
-    if (!after.key().equals(draft.name().key())) {
+    if (!after.equals(draft.name()) && (drafts.exact || !after.key().equals(draft.name().key()))) {
       TableDraft moved = new TableDraft(after);
       moved.add(draft);
       drop(draft.name(), draft.supersedes);

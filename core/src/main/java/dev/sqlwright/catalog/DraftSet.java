@@ -13,8 +13,19 @@ final class DraftSet implements TableSource {
   private final Map<String, TableDraft> byName = new HashMap<>();
   private final Map<String, List<TableName>> byLastPart = new HashMap<>();
 
+  /** Whether it spells names as the engine stores them, so that {@code "V"} is not {@code v}. */
+  final boolean exact;
+
+  DraftSet(boolean exact) {
+    this.exact = exact;
+  }
+
   @Nullable TableDraft get(TableName name) {
-    return byName.get(name.key());
+    return byName.get(key(name));
+  }
+
+  private String key(TableName name) {
+    return exact ? name.spelling() : name.key();
   }
 
   /** The draft of exactly this name, which is started if need be. */
@@ -28,7 +39,7 @@ final class DraftSet implements TableSource {
   }
 
   void put(TableDraft draft) {
-    if (byName.put(draft.name().key(), draft) == null) {
+    if (byName.put(key(draft.name()), draft) == null) {
       String last = draft.name().lowerTable();
       List<TableName> namesakes = byLastPart.get(last);
       if (namesakes == null) {

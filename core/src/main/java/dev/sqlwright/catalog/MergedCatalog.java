@@ -127,7 +127,7 @@ public final class MergedCatalog implements Catalog {
     Map<String, Table> sorted = new TreeMap<>();
     for (String table : lastParts) {
       for (Namesakes.Entry entry : namesakes(table).all()) {
-        sorted.put(entry.name().key(), entry.table());
+        sorted.put(entry.name().key() + "\0\0" + entry.name().spelling(), entry.table());
       }
     }
     return List.copyOf(sorted.values());

@@ -2,10 +2,12 @@ package dev.sqlwright.catalog;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,15 +77,22 @@ final class Namesakes {
   Namesakes(String table, List<TableSource> sources, SearchPath path) {
     this.path = path;
     Map<String, Entry> entries = new LinkedHashMap<>();
+    List<Mention> mentions = new ArrayList<>();
     for (int layer = 0; layer < sources.size(); layer++) {
       for (TableName name : sources.get(layer).named(table)) {
-        Entry entry = entries.get(name.key());
-        if (entry == null) {
-          entry = new Entry(name);
-          entries.put(name.key(), entry);
-        }
-        entry.mentions.add(new Mention(layer, sources.get(layer), name));
+        mentions.add(new Mention(layer, sources.get(layer), name));
       }
+    }
+    Set<String> twins = twins(mentions);
+    for (Mention mention : mentions) {
+      TableName name = mention.name();
+      String key = twins.contains(name.key()) ? name.spelling() : name.key();
+      Entry entry = entries.get(key);
+      if (entry == null) {
+        entry = new Entry(name);
+        entries.put(key, entry);
+      }
+      entry.mentions.add(mention);
     }
     // Longer names first, so that each shorter one can be looked up among them.
     for (int length = FULL_NAME; length > 0; length--) {
@@ -99,6 +108,57 @@ final class Namesakes {
         inSchema(schemaOf(entry)).remove(entry);
       }
     }
+  }
+
+  /**
+   * The keys that stand for several tables, told apart by letter case alone. Files differ in case
+   * for one table too, so it takes one source that lists both, or two exact definitions.
+   */
+  private static Set<String> twins(List<Mention> mentions) {
+    Set<String> twins = new HashSet<>();
+    Map<String, List<Mention>> byKey = new HashMap<>();
+    for (Mention mention : mentions) {
+      List<Mention> earlier = byKey.get(mention.name().key());
+      if (earlier == null) {
+        earlier = new ArrayList<>(1);
+        byKey.put(mention.name().key(), earlier);
+      }
+      for (Mention other : earlier) {
+        if (!other.name().equals(mention.name())
+            && (other.layer() == mention.layer()
+                || (definesExactly(other) && definesExactly(mention)))) {
+          twins.add(mention.name().key());
+        }
+      }
+      earlier.add(mention);
+    }
+    return twins;
+  }
+
+  private static boolean definesExactly(Mention mention) {
+    return mention.source() instanceof DraftSet file
+        && file.exact
+        && file.load(mention.name()).isDefined();
+  }
+
+  /** Of twins, the one that is spelled as {@code written} is. */
+  private static List<Entry> spelledAs(TableName written, List<Entry> found) {
+    if (found.size() < 2) {
+      return found;
+    }
+    List<Entry> exact = new ArrayList<>(1);
+    for (Entry entry : found) {
+      if (!entry.name.key().equals(found.get(0).name.key())) {
+        return found;
+      }
+      if (entry.name.table().equals(written.table())
+          && (written.schema() == null
+              || entry.name.schema() == null
+              || written.schema().equals(entry.name.schema()))) {
+        exact.add(entry);
+      }
+    }
+    return exact.isEmpty() ? found : exact;
   }
 
   private void place(Entry entry) {
@@ -118,6 +178,10 @@ final class Namesakes {
 
   private @Nullable Entry longerNameFor(Entry entry) {
     List<Entry> found = onPath(entry.name);
+    // A twin has a name of the same length.
+    if (!found.isEmpty() && found.get(0).name.key().equals(entry.name.key())) {
+      return null;
+    }
     if (found.size() == 1 && entry.name.schema() != null) {
       return found.get(0);
     }
@@ -153,24 +217,24 @@ final class Namesakes {
     for (String schema : written.schema() == null ? path.schemas() : List.of(written.schema())) {
       List<Entry> found = inPlace(database, schema.toLowerCase(Locale.ROOT));
       if (!found.isEmpty()) {
-        return found;
+        return spelledAs(written, found);
       }
     }
     return List.of();
   }
 
   private List<Entry> inPlace(@Nullable String database, String schema) {
+    List<Entry> named = new ArrayList<>(1);
     List<Entry> found = new ArrayList<>(1);
     for (Entry entry : inSchema(schema)) {
       String own = entry.name.database();
       if (own == null ? database == null : own.equalsIgnoreCase(database)) {
-        return List.of(entry);
-      }
-      if (isInDatabase(entry, database)) {
+        named.add(entry);
+      } else if (isInDatabase(entry, database)) {
         found.add(entry);
       }
     }
-    return found;
+    return named.isEmpty() ? found : named;
   }
 
   private boolean isInDatabase(Entry entry, @Nullable String database) {
@@ -186,7 +250,7 @@ final class Namesakes {
         found.add(entry);
       }
     }
-    return found;
+    return spelledAs(written, found);
   }
 
   private List<Entry> inSchema(String schema) {

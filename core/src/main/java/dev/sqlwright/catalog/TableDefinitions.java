@@ -256,10 +256,14 @@ public final class TableDefinitions {
 
   /** As written, except where quoting that spelling would name something else. */
   private static String name(Identifier identifier, Dialect dialect) {
-    boolean lowered =
-        !identifier.quoted()
-            && dialect.has(Capability.CASE_SENSITIVE_QUOTED_NAMES)
-            && !dialect.has(Capability.UPPER_CASE_NAMES);
-    return lowered ? identifier.lower() : identifier.text();
+    return !identifier.quoted() && keepsStoredSpelling(dialect)
+        ? identifier.lower()
+        : identifier.text();
+  }
+
+  /** Whether the names of this dialect's tables are held in the case that the engine stores. */
+  static boolean keepsStoredSpelling(Dialect dialect) {
+    return dialect.has(Capability.CASE_SENSITIVE_QUOTED_NAMES)
+        && !dialect.has(Capability.UPPER_CASE_NAMES);
   }
 }

@@ -53,6 +53,11 @@ public record TableName(List<String> parts) {
     return String.join("\0", parts).toLowerCase(Locale.ROOT);
   }
 
+  /** Equal for two names exactly when the names are. */
+  String spelling() {
+    return String.join("\0", parts);
+  }
+
   public String lowerTable() {
     return table().toLowerCase(Locale.ROOT);
   }

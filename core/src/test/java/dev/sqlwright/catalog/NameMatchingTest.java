@@ -7,6 +7,7 @@ import static dev.sqlwright.catalog.Catalogs.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwright.dialect.Dialect;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,6 +16,25 @@ import org.junit.jupiter.params.provider.CsvSource;
 class NameMatchingTest {
   private static final List<String> FORMS =
       List.of("orders", "PUBLIC.Orders", "analytics.public.orders");
+
+  @Test
+  void namesThatDifferOnlyInCaseAreTwoTablesWhereTheEngineSaysSo() {
+    Catalog catalog =
+        new CatalogBuilder(Dialect.POSTGRES, SearchPath.DEFAULT)
+            .addText(
+                "a.sql",
+                "CREATE TABLE app.\"T\" (upper int); CREATE TABLE app.t (lower int); CREATE TABLE \"U\" (upper int)")
+            .addText("b.sql", "CREATE TABLE u (lower int)")
+            .addText("c.csv", "database,schema,table,rows\ndev,app,T,5\ndev,app,t,7")
+            .build();
+    List<String> found = new ArrayList<>();
+    for (String name : List.of("app.T", "app.t", "T", "dev.app.t", "U", "u")) {
+      Table table = ((Catalog.Lookup.Found) catalog.find(TableName.parse(name))).table();
+      found.add(table.columns().get(0).name() + " " + table.statistics().rows());
+    }
+    assertThat(found)
+        .containsExactly("upper 5", "lower 7", "upper 5", "lower 7", "upper null", "lower null");
+  }
 
   @Test
   void everyFormOfANameFindsAndMergesWithEveryOther() {

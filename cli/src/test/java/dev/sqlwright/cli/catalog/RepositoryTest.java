@@ -201,6 +201,17 @@ class RepositoryTest {
   }
 
   @Test
+  void namesThatDifferOnlyInCaseStayApart() throws Exception {
+    server.execute(home, "CREATE VIEW sales.\"Recent\" AS SELECT 'other' AS x");
+    build();
+    for (JsonNode upper :
+        List.of(stored("sales.Recent"), show("sales.Recent", "--url", server.url(home)))) {
+      assertThat(upper.path("definition").asText()).contains("other");
+    }
+    assertThat(stored("sales.recent").path("definition").asText()).contains("2024-01-01");
+  }
+
+  @Test
   void aViewThatBecameATableIsNoLongerExpanded() throws Exception {
     build();
     server.execute(

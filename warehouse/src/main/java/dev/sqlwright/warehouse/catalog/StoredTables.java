@@ -42,7 +42,7 @@ final class StoredTables {
         tbl_rows INTEGER, size_mb REAL, stats_off REAL, unsorted REAL, skew_rows REAL, skew_sortkey1 REAL,
         is_view INTEGER NOT NULL, definition TEXT, is_materialized INTEGER NOT NULL,
         is_late_binding INTEGER NOT NULL, has_policy INTEGER NOT NULL, search_path TEXT NOT NULL,
-        UNIQUE (lookup_name, database_name, schema_name));
+        UNIQUE (lookup_name, database_name, schema_name, table_name));
       CREATE TABLE columns (
         table_id INTEGER NOT NULL, ordinal_position INTEGER NOT NULL, column_name TEXT NOT NULL,
         data_type TEXT NOT NULL, is_not_null INTEGER NOT NULL, n_distinct REAL, encoding TEXT,
@@ -57,7 +57,7 @@ final class StoredTables {
       """;
 
   private static final String BY_NAME =
-      " WHERE lookup_name = ? AND database_name = ? AND schema_name = ?";
+      " WHERE lookup_name = ? AND database_name = ? AND schema_name = ? AND table_name = ?";
 
   /** Between the items of a list; no name holds one. */
   private static final String SEPARATOR = "\n";
@@ -102,7 +102,8 @@ final class StoredTables {
             "SELECT * FROM tables" + BY_NAME,
             name.lowerTable(),
             name.database(),
-            name.schema());
+            name.schema(),
+            name.table());
     return found.isEmpty() ? null : found.get(0);
   }
 
@@ -181,7 +182,12 @@ final class StoredTables {
     String time = now.toString();
     for (Table table : tables) {
       TableName name = table.name();
-      bound("DELETE FROM tables" + BY_NAME, name.lowerTable(), name.database(), name.schema())
+      bound(
+              "DELETE FROM tables" + BY_NAME,
+              name.lowerTable(),
+              name.database(),
+              name.schema(),
+              name.table())
           .executeUpdate();
       insert(++id, table, time);
       int position = 0;
