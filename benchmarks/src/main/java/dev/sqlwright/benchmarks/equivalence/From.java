@@ -118,7 +118,22 @@ final class From {
             choose.some(2, 20, () -> choose.oneOf(shared)).stream().distinct().toList();
         yield new Part(start + " USING (" + String.join(", ", keys) + ")", merged(both, keys));
       }
-      case 2 -> new Part(left.sql + "\nNATURAL " + kind + " " + right.sql, merged(both, shared));
+      case 2 -> {
+        // NATURAL would also compare the namesakes of unlike types.
+        List<Scope.Column> others = right.columns;
+        boolean alike =
+            left.columns.stream()
+                .allMatch(
+                    c ->
+                        !c.bare()
+                            || shared.contains(c.name())
+                            || Scope.count(others, c.name()) == 0);
+        String sql =
+            alike
+                ? left.sql + "\nNATURAL " + kind + " " + right.sql
+                : start + " USING (" + String.join(", ", shared) + ")";
+        yield new Part(sql, merged(both, shared));
+      }
       default -> new Part(left.sql + "\nCROSS JOIN " + right.sql, both);
     };
   }

@@ -23,6 +23,9 @@ final class Select {
   private String grouping = "";
   private String qualify = "";
 
+  /** Whether a window tells apart rows that differ only in what is not selected. */
+  private boolean countsRows;
+
   /** With {@code wanted}, it has columns of just those families. */
   Select(Choices choose, Queries queries, From from, @Nullable List<Family> wanted) {
     this.choose = choose;
@@ -61,7 +64,7 @@ final class Select {
       Value first = expressions.pick(rows.values(), null);
       boolean hidden =
           !distinct && first.sql().contains(".") && first.name() != null && choose.percent(40);
-      sql += queries.ending(hidden ? first.sql() : null, outputs.size(), outermost);
+      sql += queries.ending(hidden && !countsRows ? first.sql() : null, outputs.size(), outermost);
     }
     return new Relation(sql, outputs);
   }
@@ -240,9 +243,9 @@ final class Select {
     if (wanted != null && !filters) {
       return;
     }
-    boolean countsRows = choose.percent(50);
+    countsRows = choose.percent(50);
     // Two windows that tell tied rows apart could do so in different ways.
-    for (String call : choose.some(countsRows ? 1 : 2, 35, () -> windowCall(rows, countsRows))) {
+    for (String call : choose.some(countsRows ? 1 : 2, 35, () -> windowCall(rows))) {
       if (filters && qualify.isEmpty()) {
         String test =
             wanted == null && choose.percent(40) ? add(Value.of(call, Family.NUMBER), false) : call;
@@ -259,7 +262,7 @@ final class Select {
     }
   }
 
-  private String windowCall(Scope rows, boolean countsRows) {
+  private String windowCall(Scope rows) {
     Supplier<String> key = () -> expressions.pick(rows.values(), null).sql();
     String partition =
         choose.percent(20) ? "" : "PARTITION BY " + String.join(", ", choose.some(2, 25, key));
