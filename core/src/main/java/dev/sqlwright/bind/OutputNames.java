@@ -35,8 +35,6 @@ final class OutputNames {
       return "f" + unnamedBefore + "_";
     } else if (context.has(Capability.POSITIONAL_OUTPUT_NAMES)) {
       return "_col" + position;
-    } else if (expression instanceof Expression.Call call && call.name().startsWith("explode")) {
-      return "col";
     }
     String text = context.span(expression).excerpt(LONGEST);
     return context.has(Capability.UPPER_CASE_NAMES) ? text.toUpperCase(Locale.ROOT) : text;

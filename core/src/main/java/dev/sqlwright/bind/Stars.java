@@ -65,7 +65,8 @@ final class Stars {
 
   /** Trino's {@code t.* AS (x, y)}, which names every output of the star by position. */
   static List<Slot> aliased(List<Slot> slots, SelectItem item, Context context) {
-    if (item.alias() == null || item.moreAliases().isEmpty() || slots.isEmpty()) {
+    // PostgreSQL's t.* AS x, with no parenthesis after the alias, renames nothing.
+    if (item.alias() == null || item.alias().end() == item.end() || slots.isEmpty()) {
       return slots;
     }
     List<Identifier> names = new ArrayList<>(List.of(item.alias()));

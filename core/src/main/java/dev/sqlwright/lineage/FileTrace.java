@@ -7,6 +7,7 @@ import dev.sqlwright.bind.Binder;
 import dev.sqlwright.bound.BoundStatement;
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Write;
@@ -17,6 +18,7 @@ import dev.sqlwright.catalog.TableColumn;
 import dev.sqlwright.catalog.TableName;
 import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.dialect.Functions;
 import dev.sqlwright.lineage.Step.Effect;
 import dev.sqlwright.lineage.Step.Flow;
 import dev.sqlwright.lineage.Step.Output;
@@ -211,8 +213,20 @@ final class FileTrace {
     String name = rows.function();
     return switch (name) {
       case "external_query", "dblink", "crosstab", "result_scan" -> true;
-      default -> name.contains(".") && !name.matches("(ml|ai|pg_catalog|information_schema)\\..*");
+      default ->
+          name.contains(".")
+              ? !name.matches("(ml|ai|pg_catalog|information_schema)\\..*")
+              : isUnknownAndFedNoColumn(rows);
     };
+  }
+
+  private static boolean isUnknownAndFedNoColumn(Relation.Generate rows) {
+    return !rows.function().matches("files|generator|range|stack|rows from|(json|xml|read_).*")
+        && !Functions.of(rows.function()).known()
+        && rows.arguments().stream()
+            .allMatch(
+                argument ->
+                    Exprs.columns(argument).isEmpty() && !(argument instanceof Expr.Subquery));
   }
 
   private static @Nullable Problem hiddenSql(BoundStatement statement) {

@@ -5,6 +5,7 @@ import dev.sqlwright.catalog.TableColumn;
 import dev.sqlwright.catalog.TableName;
 import dev.sqlwright.cli.io.Documents;
 import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.text.Diagnostic;
 import dev.sqlwright.text.Source;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** dbt's functions and macros, as one model sees them. None of them reaches a warehouse. */
@@ -35,10 +37,15 @@ final class DbtContext {
   /** How the placeholder for an unknown table's columns begins. */
   static final String COLUMNS = "columns(";
 
+  private static final Pattern MOVES_DATA =
+      Pattern.compile(
+          "(?is)\\b((insert|merge) +into|delete +from|update +\\S.{0,200}?\\sset|create +table|truncate|unload)\\b");
+
   private final Surroundings around;
   private final Map<String, @Nullable Object> config = new HashMap<>();
   private final Renderer renderer;
   private final Set<TableName> dependencies = new LinkedHashSet<>();
+  private final List<Diagnostic> unreadHooks = new ArrayList<>();
   private boolean used;
 
   DbtContext(Source template, Surroundings around) {
@@ -59,6 +66,11 @@ final class DbtContext {
    */
   List<TableName> dependencies() {
     return List.copyOf(dependencies);
+  }
+
+  /** The hooks that move data. They run beside the model, and are no part of its SQL. */
+  List<Diagnostic> unreadHooks() {
+    return List.copyOf(unreadHooks);
   }
 
   /** Whether the template did what only a dbt model does. */
@@ -243,6 +255,12 @@ final class DbtContext {
     used = true;
     config.putAll(Documents.map(arguments.get(0)));
     config.putAll(arguments.named());
+    for (String hook : List.of("pre_hook", "post_hook")) {
+      if (MOVES_DATA.matcher(Values.text(arguments.named().get(hook))).find()) {
+        String message = hook + " is not read, so the tables that it reads and writes are left out";
+        unreadHooks.add(new Diagnostic(renderer.place(), message));
+      }
+    }
     return "";
   }
 

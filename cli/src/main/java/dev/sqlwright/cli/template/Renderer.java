@@ -83,6 +83,11 @@ final class Renderer {
     return guesses.isEmpty() ? null : guesses().get(0).span();
   }
 
+  /** The mark that is being rendered. */
+  Span place() {
+    return place;
+  }
+
   private void noteUnknownCall(String name) {
     if (DbtContext.asksTheWarehouse(name)) {
       guess(

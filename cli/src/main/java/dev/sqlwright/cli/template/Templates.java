@@ -12,6 +12,7 @@ import dev.sqlwright.text.Source;
 import dev.sqlwright.text.Span;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -87,10 +88,11 @@ public final class Templates {
               source,
               new DbtContext.Surroundings(self, own, variables, catalog, project, manifest, toRun));
       source = renderOrCompiled(source, dbt.renderer(), model);
-      guesses =
-          model != null && source.text().equals(model.compiledCode())
-              ? guesses
-              : Problem.of(dbt.renderer().guesses());
+      List<Diagnostic> notes = new ArrayList<>(dbt.unreadHooks());
+      if (model == null || !source.text().equals(model.compiledCode())) {
+        notes.addAll(dbt.renderer().guesses());
+      }
+      guesses = Problem.of(notes);
       dependencies = dbt.dependencies();
       isModel |= dbt.isModel() && project == null && file != null;
     }

@@ -79,6 +79,24 @@ class DbtTest {
   }
 
   @Test
+  void aDateSpineIsBuiltInUnderBothOfItsNames() {
+    for (String owner : new String[] {"dbt", "dbt_utils"}) {
+      Probe probe = model("{{ " + owner + ".date_spine('day', 'a', 'b') }}");
+      assertThat(probe.sql()).startsWith("select date_day from");
+    }
+  }
+
+  @Test
+  void aHookThatMovesDataIsSaidToBeLeftOut() {
+    Cli.Run run =
+        cli.file(
+                "models/m.sql",
+                "{{ config(pre_hook='grant insert on t to r', post_hook=['insert into log select 1']) }} SELECT 1")
+            .run("lineage", "models/m.sql");
+    assertThat(run.err()).contains("m.sql:1:1", "post_hook is not read").doesNotContain("pre_hook");
+  }
+
+  @Test
   void aModelDependsOnWhatItRefersToEvenIfItsSqlCannotBeRead() {
     Cli.Run run =
         cli.file("models/hidden.sql", "{{ absent.union_all(ref('plain')) }}")
