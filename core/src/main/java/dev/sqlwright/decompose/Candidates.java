@@ -67,7 +67,9 @@ final class Candidates {
   }
 
   private void add(ComputedStage.Candidate candidate) {
-    byRoot.put(candidate.root(), candidate);
+    if (!subject.pruning.repeated.hold(candidate.span())) {
+      byRoot.put(candidate.root(), candidate);
+    }
   }
 
   ComputedStage.@Nullable Candidate at(Relation root) {

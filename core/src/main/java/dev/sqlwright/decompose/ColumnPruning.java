@@ -15,7 +15,9 @@ import dev.sqlwright.text.Span;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
@@ -25,6 +27,7 @@ import java.util.function.IntPredicate;
  * the rest. An item that cannot be removed safely keeps its columns alive.
  */
 final class ColumnPruning {
+  final RepeatedSubqueries repeated;
   private final RequiredColumns needed;
   private final List<Relation> relations;
   private boolean namesAreGuessed;
@@ -32,6 +35,7 @@ final class ColumnPruning {
   ColumnPruning(Facts facts) {
     needed = new RequiredColumns(facts);
     relations = facts.relations();
+    repeated = new RepeatedSubqueries(relations);
     // From the top, so that an operator is seen after all that could need its columns.
     for (int i = relations.size() - 1; i >= 0; i--) {
       if (needed.isEvaluated(relations.get(i))) {
@@ -144,6 +148,7 @@ final class ColumnPruning {
       return;
     }
     if (list.items().isEmpty()
+        || repeated.hold(project.span())
         || (hasStar && !list.positions().isEmpty())
         || isWholeTableAggregate(project)) {
       needed.requireAll(project.columns());
@@ -196,19 +201,50 @@ final class ColumnPruning {
 
   /** Where the catalog cannot prove what a name means, every select item stays. */
   private void keepGuessedNames() {
+    Set<String> guessed = new HashSet<>();
     for (Relation relation : relations) {
       for (Expr expr : Trees.expressions(relation)) {
-        namesAreGuessed |=
-            Exprs.any(expr, e -> e instanceof Expr.Assumed || e instanceof Expr.Unresolved);
+        Exprs.walk(
+            expr,
+            node -> {
+              namesAreGuessed |= node instanceof Expr.Assumed || node instanceof Expr.Unresolved;
+              if (node instanceof Expr.Assumed) {
+                Exprs.columns(node).forEach(column -> guessed.add(column.name()));
+              }
+            });
+      }
+      namesAreGuessed |= relation instanceof Relation.Project project && mayGroupByAColumn(project);
+    }
+    for (Relation relation : namesAreGuessed ? relations : List.<Relation>of()) {
+      if (relation instanceof Relation.Project project) {
+        needed.requireAll(project.columns());
+      } else if (relation instanceof Relation.Leaf) {
+        // The name may belong to a table of the enclosing query after all.
+        relation.columns().stream()
+            .filter(c -> guessed.contains(c.name()))
+            .forEach(needed::require);
       }
     }
-    if (namesAreGuessed) {
-      for (Relation relation : relations) {
-        if (relation instanceof Relation.Project project) {
-          needed.requireAll(project.columns());
-        }
-      }
+  }
+
+  /** GROUP BY prefers a column to an alias, and a table of unknown columns may have that name. */
+  private static boolean mayGroupByAColumn(Relation.Project project) {
+    Relation.Aggregate aggregate = Subject.aggregateBeneath(project);
+    if (aggregate == null || aggregate.input().columns().stream().noneMatch(Column::isRest)) {
+      return false;
     }
+    Set<String> words =
+        new HashSet<>(List.of(aggregate.span().text().toLowerCase(Locale.ROOT).split("\\W+", -1)));
+    aggregate.input().columns().forEach(column -> words.remove(column.name()));
+    return project.list().items().stream()
+        .anyMatch(
+            item ->
+                item.referenced()
+                    && item.columns().stream().anyMatch(c -> words.contains(c.name())));
+  }
+
+  boolean guessesNames() {
+    return namesAreGuessed;
   }
 
   /** Removes the select items that nothing needs, and renumbers the positions that remain. */

@@ -79,7 +79,9 @@ final class Narrower {
 
   /** Whether matching the rows of a query is likely to drop enough. */
   boolean helps(Expr.Subquery subquery) {
-    return subquery.operands().isEmpty() || shareMatching(subquery) <= USEFUL_SHARE;
+    // A column that only equals the join's may have been pruned from the query.
+    return subquery.query().columns().stream().allMatch(subject.pruning::isNeeded)
+        && (subquery.operands().isEmpty() || shareMatching(subquery) <= USEFUL_SHARE);
   }
 
   private boolean isUsable(Expr.KeyIn match, Relation.Scan target, boolean underOr) {

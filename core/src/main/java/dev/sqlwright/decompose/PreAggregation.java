@@ -45,6 +45,7 @@ record PreAggregation(
     for (Relation.Project project : Trees.only(Relation.Project.class, subject.facts.relations())) {
       Relation.Aggregate aggregate = Subject.aggregateBeneath(project);
       if (aggregate != null
+          && !subject.pruning.guessesNames()
           && subject.pruning.isEvaluated(aggregate)
           && project.list().items().stream().noneMatch(SelectList.Item::star)) {
         List<Relation> block = new ArrayList<>();
@@ -172,12 +173,21 @@ record PreAggregation(
     }
     Expr argument = call.arguments().get(0);
     // A floating-point sum depends on the order of its terms.
-    boolean additive = call.function().equals("sum") && argument.type().isExactNumber();
+    boolean additive =
+        call.function().equals("sum")
+            && argument.type().isExactNumber()
+            && !Exprs.any(argument, PreAggregation::hasUnsureType);
     return (additive || isExtreme(call) || call.function().equals("count"))
         && own.containsAll(Exprs.columns(argument))
         && subject.copying.objection(argument) == null
         && SqlPrinter.canPrint(argument)
         && !SqlPrinter.readsAQuery(argument);
+  }
+
+  /** The sum is cast back by its argument's type, which for most functions we know only roughly. */
+  private static boolean hasUnsureType(Expr expr) {
+    return expr instanceof Expr.Call call
+        && !Set.of("+", "-", "*", "/", "coalesce", "nvl").contains(call.name());
   }
 
   /** The groups that the rows would form, if that is few enough to be worth it. */

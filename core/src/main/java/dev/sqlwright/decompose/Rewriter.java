@@ -19,7 +19,6 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -91,13 +90,7 @@ final class Rewriter {
     if (!plan.isEmpty()) {
       removeUnusedCtes();
     }
-    for (Relation relation : subject.facts.relations()) {
-      Trees.expressions(relation).forEach(expr -> Exprs.walk(expr, this::keepRepeatAlike));
-      ComputedStage stage = computedAt.get(relation);
-      if (stage != null) {
-        selects.put(stage, extract(stage));
-      }
-    }
+    plan.computed().forEach(stage -> selects.put(stage, extract(stage)));
     joinEdits.forEach(join -> join.addNullHalf(subject, edits, query.span()));
   }
 
@@ -123,7 +116,7 @@ final class Rewriter {
 
   private void redirect(Relation relation) {
     TableReference reference = Subject.referenceOf(relation);
-    if (reference == null) {
+    if (reference == null || subject.pruning.repeated.hold(reference.span())) {
       return;
     }
     Definition definition = relation instanceof Relation.Use use ? use.definition() : null;
@@ -147,27 +140,6 @@ final class Rewriter {
     for (Span qualifier : reference.qualifiers()) {
       edits.replace(qualifier, alias);
     }
-  }
-
-  /**
-   * An expression that the select list shares with GROUP BY or ORDER BY is bound once. If it holds
-   * a subquery, the other copy needs the same edits.
-   */
-  private void keepRepeatAlike(Expr expr) {
-    if (!(expr instanceof Expr.ColumnRef repeat) || !holdsAQuery(repeat.span())) {
-      return;
-    }
-    Expr bound = subject.facts.origins().definition(repeat.column());
-    if (bound != null && !repeat.span().contains(bound.span()) && holdsAQuery(bound.span())) {
-      edits.replace(repeat.span(), edits.render(bound.span()));
-    }
-  }
-
-  private static boolean holdsAQuery(Span span) {
-    String text = span.text();
-    return text.indexOf('(') >= 0
-        && !text.matches("(?s)[^(]*\"[^\"]*\"")
-        && text.toLowerCase(Locale.ROOT).contains("select");
   }
 
   private Reach reach(Relation root, @Nullable ComputedStage own) {

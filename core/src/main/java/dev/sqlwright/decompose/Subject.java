@@ -293,7 +293,10 @@ final class Subject {
   /** Whether another table can be put in its place without changing what any name means. */
   boolean isReplaceable(Relation relation) {
     TableReference reference = referenceOf(relation);
-    return reference != null && reference.plain() && !immovable.contains(relation);
+    return reference != null
+        && reference.plain()
+        && !immovable.contains(relation)
+        && !pruning.repeated.hold(reference.span());
   }
 
   /** How the original's joins move data; none on a single server. */

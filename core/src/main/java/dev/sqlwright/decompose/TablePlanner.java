@@ -198,17 +198,16 @@ final class TablePlanner {
 
   /** Settles the scans that can be narrowed now, and leaves the others waiting. */
   private void settle(List<Relation.Scan> waiting) {
-    IdentityHashMap<Relation.Scan, Set<Relation>> readable = new IdentityHashMap<>();
+    IdentityHashMap<Relation.Scan, Set<Expr>> readable = new IdentityHashMap<>();
     for (Relation.Scan scan : waiting) {
-      readable.put(scan, closed.contains(scan) ? Set.of() : settleSubqueries(scan));
+      readable.put(scan, closed.contains(scan) ? Trees.identitySet() : settleSubqueries(scan));
     }
     List<Narrowing> narrowed = new ArrayList<>();
     List<Relation.Scan> open = new ArrayList<>(waiting);
     open.removeIf(closed::contains);
     boolean readOnce = !open.isEmpty() && mustBeReadOnce(open);
     for (Relation.Scan scan : open) {
-      Set<Relation> roots = Objects.requireNonNull(readable.get(scan));
-      Narrowing read = narrower.narrow(scan, subquery -> roots.contains(subquery.query().root()));
+      Narrowing read = narrower.narrow(scan, Objects.requireNonNull(readable.get(scan))::contains);
       if (readOnce || !read.terms().isEmpty()) {
         narrowed.add(read);
       }
@@ -228,9 +227,9 @@ final class TablePlanner {
     }
   }
 
-  /** Settles the subqueries that the scan is better narrowed by, and gives their roots. */
-  private Set<Relation> settleSubqueries(Relation.Scan scan) {
-    Set<Relation> roots = Trees.identitySet();
+  /** Settles the subqueries that the scan is better narrowed by, and gives them. */
+  private Set<Expr> settleSubqueries(Relation.Scan scan) {
+    Set<Expr> readable = Trees.identitySet();
     List<Expr.Subquery> subqueries = Narrowing.subqueries(subject.copyable(scan));
     boolean narrowed =
         !subqueries.isEmpty() && !narrower.narrow(scan, subquery -> false).terms().isEmpty();
@@ -249,11 +248,11 @@ final class TablePlanner {
           && !(narrowed && inside.stream().anyMatch(s -> couldBeNarrowedBy(s, scan)))) {
         settleAll(inside);
         settled.queries.computeIfAbsent(root, r -> new ComputedStage(candidate, names));
-        roots.add(root);
+        readable.add(subquery);
       }
     }
     suspended.remove(scan);
-    return roots;
+    return readable;
   }
 
   /** Keys can pass only one way, and into a subquery they also shrink its own work. */
