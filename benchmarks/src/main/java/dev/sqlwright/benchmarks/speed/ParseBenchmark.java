@@ -6,40 +6,45 @@ import dev.sqlwright.syntax.Parser;
 import dev.sqlwright.syntax.Script;
 import dev.sqlwright.text.Source;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.List;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.infra.Blackhole;
+import java.util.function.Function;
 
-/** One pass over the statements that both parsers accept, each from a string to a whole tree. */
-@State(Scope.Benchmark)
-public class ParseBenchmark {
-  @Param("")
-  public String corpus = "";
+/**
+ * Passes over the statements that both parsers accept, each from a string to a whole tree. The two
+ * take turns pass by pass and are timed in processor time, so that a busy machine hits them alike.
+ */
+final class ParseBenchmark {
+  private static final int WARM_UP_PASSES = 700;
+  private static final int TIMED_PASSES = 200;
 
-  private List<Corpus.Statement> statements = List.of();
+  /** Each tree is stored here, so that the compiler cannot leave it unbuilt. */
+  static Object lastTree = "";
 
-  @Setup
-  public void read() throws IOException {
-    statements = acceptedByBoth(new Corpus(Path.of(corpus)));
+  /** The median time of one pass. */
+  record Seconds(double sqlwright, double druid) {}
+
+  private ParseBenchmark() {}
+
+  static Seconds run(List<Corpus.Statement> statements) {
+    double[] ours = new double[TIMED_PASSES];
+    double[] druid = new double[TIMED_PASSES];
+    for (int pass = -WARM_UP_PASSES; pass < TIMED_PASSES; pass++) {
+      ours[Math.max(0, pass)] = pass(statements, ParseBenchmark::parse);
+      druid[Math.max(0, pass)] = pass(statements, ParseBenchmark::parseWithDruid);
+    }
+    return new Seconds(Speed.median(ours), Speed.median(druid));
   }
 
-  @Benchmark
-  public void sqlwright(Blackhole sink) {
+  private static double pass(
+      List<Corpus.Statement> statements, Function<Corpus.Statement, Object> parser) {
+    ThreadMXBean clock = ManagementFactory.getThreadMXBean();
+    long start = clock.getCurrentThreadCpuTime();
     for (Corpus.Statement statement : statements) {
-      sink.consume(parse(statement));
+      lastTree = parser.apply(statement);
     }
-  }
-
-  @Benchmark
-  public void druid(Blackhole sink) {
-    for (Corpus.Statement statement : statements) {
-      sink.consume(parseWithDruid(statement));
-    }
+    return (clock.getCurrentThreadCpuTime() - start) / 1e9;
   }
 
   static List<Corpus.Statement> acceptedByBoth(Corpus corpus) throws IOException {
@@ -56,11 +61,11 @@ public class ParseBenchmark {
     }
   }
 
-  static Script parse(Corpus.Statement statement) {
+  private static Script parse(Corpus.Statement statement) {
     return Parser.parse(Source.of("corpus", statement.sql()), statement.dialect());
   }
 
-  static List<?> parseWithDruid(Corpus.Statement statement) {
+  private static List<?> parseWithDruid(Corpus.Statement statement) {
     DbType type =
         switch (statement.dialect()) {
           case REDSHIFT -> DbType.redshift;

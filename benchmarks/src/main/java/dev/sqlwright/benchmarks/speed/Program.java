@@ -46,11 +46,6 @@ record Program(Path folder, List<String> words) {
         seconds[i][run] = programs[i].seconds();
       }
     }
-    double[] medians = new double[programs.length];
-    for (int i = 0; i < programs.length; i++) {
-      Arrays.sort(seconds[i]);
-      medians[i] = seconds[i][runs / 2];
-    }
-    return medians;
+    return Arrays.stream(seconds).mapToDouble(Speed::median).toArray();
   }
 }

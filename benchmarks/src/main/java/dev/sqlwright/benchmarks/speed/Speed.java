@@ -4,6 +4,7 @@ import dev.sqlwright.benchmarks.Scratch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
@@ -59,25 +60,15 @@ public final class Speed {
     }
   }
 
-  private void parse() throws IOException, RunnerException {
+  private void parse() throws IOException {
     List<Corpus.Statement> both = ParseBenchmark.acceptedByBoth(corpus);
     double megabytes = both.stream().mapToInt(statement -> statement.sql().length()).sum() / 1e6;
-    double ours = 0;
-    double druid = 0;
-    int forks = 2;
-    for (int fork = 0; fork < forks; fork++) {
-      ours += megabytes / warmSeconds(parsing("sqlwright")) / forks;
-      druid += megabytes / warmSeconds(parsing("druid")) / forks;
-    }
+    ParseBenchmark.Seconds seconds = ParseBenchmark.run(both);
+    double ours = megabytes / seconds.sqlwright();
+    double druid = megabytes / seconds.druid();
     print(
-        "Parse %,d statements (%.1f MB), warm, one thread | %.0f MB/s | Druid %.0f MB/s | %.1f | 2",
+        "Parse %,d statements (%.1f MB), warm, one thread | %.0f MB/s | Druid %.0f MB/s | %.2f | 2",
         both.size(), megabytes, ours, druid, ours / druid);
-  }
-
-  private ChainedOptionsBuilder parsing(String parser) {
-    return new OptionsBuilder()
-        .include("ParseBenchmark." + parser)
-        .param("corpus", corpus.folder().toString());
   }
 
   private void folder() throws IOException, InterruptedException {
@@ -120,6 +111,11 @@ public final class Speed {
     print(
         "`decompose` with a repository of %,d tables, from cold | %.2f s | none | %.1f of the target | 1 s",
         Inputs.TABLES, seconds, 1 / seconds);
+  }
+
+  static double median(double[] values) {
+    Arrays.sort(values);
+    return values[values.length / 2];
   }
 
   /** The mean time of one call, in a JVM of its own. */
