@@ -18,4 +18,5 @@ CREATE EXTERNAL TABLE lake.clicks (rider_id INTEGER, page VARCHAR(20), ms INTEGE
 CREATE VIEW done AS SELECT trip_id, rider_id, day, fare, minutes FROM trips WHERE state = 'done';
 CREATE VIEW done_by_plan (plan, price) AS
   SELECT r.plan, d.fare FROM done d JOIN riders r ON r.rider_id = d.rider_id;
+CREATE VIEW screens AS SELECT s.screen FROM opens o JOIN swipes s ON s.visit_id = o.visit_id;
 CREATE MATERIALIZED VIEW daily AS SELECT day, SUM(fare) AS fares FROM trips GROUP BY day;

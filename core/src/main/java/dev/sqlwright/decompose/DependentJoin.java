@@ -51,7 +51,10 @@ record DependentJoin(
       Column outerKey = Keys.named(shared.key(), shared.outer().columns());
       Column innerKey = Keys.named(shared.key(), shared.inner().columns());
       List<Expr.Compare> equalities = writtenEqualities(subject, shared);
-      if (outerKey != null && innerKey != null && !equalities.isEmpty()) {
+      if (outerKey != null
+          && innerKey != null
+          && !equalities.isEmpty()
+          && !subject.pruning.repeated.hold(equalities.get(0).span())) {
         boolean nullable =
             !isNeverNull(subject, shared.outer(), outerKey)
                 && !isNeverNull(subject, shared.inner(), innerKey);

@@ -87,7 +87,8 @@ final class Rewriter {
     }
     finalReach = reach(query.root(), null);
     plan.computed().forEach(stage -> reaches.put(stage, reach(stage.candidate.root(), stage)));
-    if (!plan.isEmpty()) {
+    // Expanded views join the query's WITH clause, which must then begin with a CTE in use.
+    if (!plan.isEmpty() || !expanded.isEmpty()) {
       removeUnusedCtes();
     }
     plan.computed().forEach(stage -> selects.put(stage, extract(stage)));
