@@ -41,7 +41,8 @@ public final class Training {
     for (String command : COMMANDS) {
       for (String format : List.of("text", "json")) {
         List<String> words = new ArrayList<>(List.of(command, "--format", format));
-        for (String query : List.of("queries/report.sql", "queries/sales.sql")) {
+        for (String query :
+            List.of("queries/report.sql", "queries/sales.sql", "queries/totals.sql")) {
           Main.run(
               with(
                   words,

@@ -14,7 +14,6 @@ import dev.sqlwright.decompose.KeyGraph.Node;
 import dev.sqlwright.estimate.Assumptions;
 import dev.sqlwright.text.Amounts;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -161,7 +160,7 @@ final class KeyChooser {
 
   void choose() {
     List<Edge> edges = new KeyGraph(subject, nodes).edges;
-    edges.sort(Comparator.comparingDouble(edge -> -saving(edge)));
+    edges.sort((a, b) -> Double.compare(saving(b), saving(a)));
     Set<Node> free = Trees.identitySet();
     nodes.values().stream().filter(node -> node.key == null).forEach(free::add);
     colocateAll(edges);

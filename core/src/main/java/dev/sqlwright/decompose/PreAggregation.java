@@ -10,7 +10,6 @@ import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.facts.EqualValues;
 import dev.sqlwright.text.Edits;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -63,7 +62,8 @@ record PreAggregation(
   }
 
   private static Optional<Relation.Scan> largest(Subject subject, List<Relation.Scan> scans) {
-    return scans.stream().max(Comparator.comparingDouble(subject.estimates::rows));
+    return scans.stream()
+        .max((a, b) -> Double.compare(subject.estimates.rows(a), subject.estimates.rows(b)));
   }
 
   /** The filters and joins of a FROM clause, and the scans that no outer join pads with NULLs. */

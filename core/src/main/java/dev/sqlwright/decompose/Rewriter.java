@@ -14,7 +14,6 @@ import dev.sqlwright.text.Source;
 import dev.sqlwright.text.Span;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -197,8 +196,12 @@ final class Rewriter {
         }
       }
     }
-    outermost.sort(Comparator.comparing(definition -> order.getOrDefault(definition, 0)));
+    outermost.sort(this::readersLast);
     return outermost;
+  }
+
+  private int readersLast(Definition a, Definition b) {
+    return order.getOrDefault(a, 0) - order.getOrDefault(b, 0);
   }
 
   /** A CTE that is now a stage, or that only a stage reads, leaves its WITH clause. */
@@ -244,7 +247,7 @@ final class Rewriter {
         clauses.computeIfAbsent(definition.clause(), c -> new ArrayList<>()).add(definition);
       }
     }
-    clauses.values().forEach(list -> list.sort(Comparator.comparingInt(d -> d.span().start())));
+    clauses.values().forEach(list -> list.sort((a, b) -> a.span().start() - b.span().start()));
     return clauses.values();
   }
 
@@ -315,7 +318,7 @@ final class Rewriter {
     Span statement = subject.facts.statement().span();
     List<Definition> views = new ArrayList<>(finalReach.definitions);
     views.removeIf(definition -> definition.view() == null);
-    views.sort(Comparator.comparing(definition -> order.getOrDefault(definition, 0)));
+    views.sort(this::readersLast);
     Definition first = firstCte();
     Source source = query.span().source();
     if (first != null && !views.isEmpty()) {
