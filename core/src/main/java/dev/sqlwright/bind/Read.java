@@ -52,7 +52,9 @@ record Read(Relation relation, List<Field> fields) {
   static Read of(Table table, boolean inCatalog, TableReference reference, Context context) {
     List<Column> columns = new ArrayList<>(table.columns().size() + 1);
     List<Field> fields = new ArrayList<>(table.columns().size() + 1);
-    for (TableColumn declared : table.columns()) {
+    // Without their places, we cannot tell which of the listed columns an alias list renames.
+    boolean named = table.columnsComplete() || reference.columnAliases().isEmpty();
+    for (TableColumn declared : named ? table.columns() : List.<TableColumn>of()) {
       Column column = context.column(declared.name(), declared.type());
       columns.add(column);
       fields.add(Field.of(declared.name(), column));

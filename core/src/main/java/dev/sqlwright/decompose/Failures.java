@@ -79,7 +79,7 @@ final class Failures {
           : Conditions.pairs(subquery).stream().anyMatch(Failures::canFail);
     } else if (node instanceof Expr.Cast cast) {
       return !cast.lenient()
-          && !isConstant(cast)
+          && (!isConstant(cast) || castsALabel(cast))
           && !alwaysFits(cast.value().type(), cast.type())
           && !(isDateField(cast.value())
               && alwaysFits(SqlType.of(SqlType.Kind.INTEGER), cast.type()));
@@ -98,6 +98,17 @@ final class Failures {
     boolean compares =
         node instanceof Expr.Compare || node instanceof Expr.Between || node instanceof Expr.InList;
     return compares && parsesText(Exprs.children(node));
+  }
+
+  /**
+   * A text that came in place of a column. Written out, {@code CAST('n/a' AS INTEGER)} fails as it
+   * is parsed, even under the CASE that guarded the column.
+   */
+  private static boolean castsALabel(Expr.Cast cast) {
+    return cast.value() instanceof Expr.Literal text
+        && text.kind() == Expr.Literal.Kind.STRING
+        && !cast.type().isText()
+        && !cast.span().contains(text.span());
   }
 
   static boolean canFail(Expr.Call call) {

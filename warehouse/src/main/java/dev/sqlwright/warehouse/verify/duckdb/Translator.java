@@ -19,9 +19,10 @@ import dev.sqlwright.warehouse.verify.script.Splicer;
 import dev.sqlwright.warehouse.verify.script.Syntax;
 import dev.sqlwright.warehouse.verify.script.Unverifiable;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -52,7 +53,7 @@ final class Translator extends Splicer {
   private final Bindings bindings;
   private final Span place;
   private final Calls calls;
-  private final Set<Expression.ColumnRef> ownAliases = new HashSet<>();
+  private final Map<Expression.ColumnRef, Expression> ownAliases = new HashMap<>();
   private @Nullable Node outermost;
   private Ending ending = Ending.AS_WRITTEN;
 
@@ -139,16 +140,16 @@ final class Translator extends Splicer {
     return top && select != outermost ? "(" + sql + ")" : sql;
   }
 
-  /** In QUALIFY, DuckDB prefers a column of an enclosing FROM clause to the SELECT's own alias. */
+  /** In QUALIFY, DuckDB prefers a name of an enclosing query to the SELECT's own alias. */
   private void noteAliasesIn(Node node, List<SelectItem> items) {
     if (node instanceof Expression.ColumnRef ref) {
-      String name = ref.parts().get(0).text();
-      if (ref.parts().size() == 1
-          && !bindings.types.containsKey(placeOf(ref.start(), ref.end()))
-          && items.stream()
-              .anyMatch(
-                  item -> item.alias() != null && item.alias().text().equalsIgnoreCase(name))) {
-        ownAliases.add(ref);
+      if (ref.parts().size() == 1 && !bindings.types.containsKey(placeOf(ref.start(), ref.end()))) {
+        for (SelectItem item : items) {
+          if (item.alias() != null
+              && item.alias().text().equalsIgnoreCase(ref.parts().get(0).text())) {
+            ownAliases.put(ref, item.expression());
+          }
+        }
       }
     } else if (!(node instanceof Query || node instanceof Window)) {
       Syntax.children(node).forEach(child -> noteAliasesIn(child, items));
@@ -209,7 +210,8 @@ final class Translator extends Splicer {
 
   private @Nullable String expression(Expression expression) {
     if (expression instanceof Expression.ColumnRef column) {
-      return (ownAliases.contains(column) ? "alias." : "") + column(column.parts());
+      Expression aliased = ownAliases.get(column);
+      return aliased == null ? column(column.parts()) : "(" + render(aliased) + ")";
     } else if (expression instanceof Expression.Literal literal) {
       return literal.kind() == Expression.Literal.Kind.STRING
           ? Values.literal(literal.value())
