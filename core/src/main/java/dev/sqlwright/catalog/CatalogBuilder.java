@@ -82,12 +82,6 @@ public final class CatalogBuilder {
     return this;
   }
 
-  /** Records a file that could not be opened. */
-  public CatalogBuilder addError(Problem problem) {
-    errors.add(problem);
-    return this;
-  }
-
   public MergedCatalog build() {
     fromCode = null;
     return new MergedCatalog(sources, path, errors);

@@ -1,7 +1,9 @@
 package dev.sqlwright.decompose;
 
+import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.text.Span;
+import java.util.List;
 
 /** A stage that holds the result of a part of the query. Planning fills it in. */
 final class ComputedStage {
@@ -36,8 +38,15 @@ final class ComputedStage {
       return 1;
     }
 
-    double rows(Subject subject);
+    /** The columns of the query that the stage stores. */
+    List<Column> columns(Subject subject);
 
-    double bytes(Subject subject);
+    default double rows(Subject subject) {
+      return Math.max(1, subject.estimates.rows(root()) * share(subject));
+    }
+
+    default double bytes(Subject subject) {
+      return rows(subject) * subject.width(columns(subject));
+    }
   }
 }

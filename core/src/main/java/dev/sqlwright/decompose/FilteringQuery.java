@@ -77,21 +77,12 @@ record FilteringQuery(
     return subject.estimates.selectivity(filters);
   }
 
-  List<Column> columns(Subject subject) {
+  @Override
+  public List<Column> columns(Subject subject) {
     return columns(subject, query);
   }
 
   private static List<Column> columns(Subject subject, Query query) {
     return query.columns().stream().filter(subject.pruning::isNeeded).toList();
-  }
-
-  @Override
-  public double rows(Subject subject) {
-    return Math.max(1, subject.estimates.rows(root()) * share(subject));
-  }
-
-  @Override
-  public double bytes(Subject subject) {
-    return rows(subject) * subject.width(columns(subject));
   }
 }

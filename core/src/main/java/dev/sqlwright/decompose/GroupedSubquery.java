@@ -187,6 +187,11 @@ record GroupedSubquery(
     return false;
   }
 
+  @Override
+  public List<Column> columns(Subject subject) {
+    return innerKeys();
+  }
+
   List<Column> innerKeys() {
     return keys.stream().map(key -> key.inner().column()).toList();
   }

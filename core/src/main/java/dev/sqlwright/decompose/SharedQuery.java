@@ -56,7 +56,8 @@ record SharedQuery(
   }
 
   /** Its columns that something reads, under the names that its users know. */
-  List<Column> columns(Subject subject) {
+  @Override
+  public List<Column> columns(Subject subject) {
     return columns(subject, uses.get(0));
   }
 
@@ -93,15 +94,5 @@ record SharedQuery(
   @Override
   public String label() {
     return Names.shortName(definition);
-  }
-
-  @Override
-  public double rows(Subject subject) {
-    return Math.max(1, subject.estimates.rows(root()) * share(subject));
-  }
-
-  @Override
-  public double bytes(Subject subject) {
-    return rows(subject) * subject.width(columns(subject));
   }
 }
