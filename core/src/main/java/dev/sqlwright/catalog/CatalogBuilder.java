@@ -16,6 +16,7 @@ public final class CatalogBuilder {
   private final SearchPath path;
   private final List<TableSource> sources = new ArrayList<>();
   private final List<Problem> errors = new ArrayList<>();
+  private final List<Problem> warnings = new ArrayList<>();
   private @Nullable DraftSet fromCode;
 
   public CatalogBuilder(Dialect dialect, SearchPath path) {
@@ -40,6 +41,7 @@ public final class CatalogBuilder {
   public CatalogBuilder addText(String fileName, String content) {
     String text = content.startsWith("\uFEFF") ? content.substring(1) : content;
     DraftSet drafts = new DraftSet(TableDefinitions.keepsStoredSpelling(dialect));
+    int earlierErrors = errors.size();
     switch (fileName.substring(fileName.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT)) {
       case "sql", "ddl", "hql" ->
           new DdlFile(dialect, path, sources, drafts, errors).read(Source.of(fileName, text));
@@ -53,7 +55,19 @@ public final class CatalogBuilder {
                   0,
                   "the name of a catalog file must end in .sql, .json, .jsonl, .csv, .tsv or .sqlite"));
     }
-    return drafts.isEmpty() ? this : add(drafts);
+    if (!drafts.isEmpty()) {
+      return add(drafts);
+    }
+    if (errors.size() == earlierErrors) {
+      String cause = text.isBlank() ? "is empty" : "describes no table or view";
+      warnings.add(Problem.at(fileName, 0, "this catalog file " + cause));
+    }
+    return this;
+  }
+
+  /** The files that added nothing. That is no error: a database may have no views to export. */
+  public List<Problem> warnings() {
+    return List.copyOf(warnings);
   }
 
   /** Adds the table, column and view rows that {@code query} reads from a cluster. */

@@ -1,10 +1,12 @@
 package dev.sqlwright.cli.frame;
 
+import dev.sqlwright.api.Problem;
 import dev.sqlwright.catalog.CatalogBuilder;
 import dev.sqlwright.catalog.MergedCatalog;
 import dev.sqlwright.catalog.SearchPath;
 import dev.sqlwright.catalog.TableName;
 import dev.sqlwright.cli.io.Failure;
+import dev.sqlwright.cli.io.Style;
 import dev.sqlwright.cli.io.TextFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -97,6 +99,9 @@ public final class Catalogs {
     }
     if (warehouse != null) {
       warehouse.finish(builder);
+    }
+    for (Problem warning : builder.warnings()) {
+      call.err().diagnostic(Style.YELLOW, "warning", warning);
     }
     MergedCatalog catalog = builder.build();
     call.problems().addAll(catalog.errors());
