@@ -270,7 +270,7 @@ final class FilterSql implements SqlPrinter.Sources {
     TableStage stage = settled.stages.get(match.source());
     List<String> terms = new ArrayList<>(settled.source(match).terms());
     if (stage != null) {
-      terms.removeAll(stage.terms);
+      terms.removeAll(new HashSet<>(stage.terms));
     }
     return terms;
   }

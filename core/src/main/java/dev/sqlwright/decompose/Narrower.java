@@ -5,11 +5,13 @@ import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.Trees;
 import dev.sqlwright.catalog.View;
 import dev.sqlwright.estimate.Estimates;
 import dev.sqlwright.facts.Conditions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,9 @@ final class Narrower {
   private static final double USUAL_SHARE = 1.0 / 3;
 
   private static final int DEEPEST_NESTING = 3;
+
+  /** Each key match is a join, and the least selective of many would not pay for it. */
+  private static final int MOST_MATCHES = 32;
 
   /** Under an OR a key match is no join but a lookup, for which the keys must fit in memory. */
   private static final double MOST_LOOKUP_KEYS = 50_000;
@@ -49,20 +54,30 @@ final class Narrower {
                   kept -> !(kept instanceof Expr.Or) || !FilterSql.alternatives(kept).isEmpty());
       condition.addAll(joins ? all : usable(term, scan, true, readable));
     }
-    condition = withoutRedundantMatches(Conditions.distinct(condition));
-    // The cheap tests first, then the key matches from the most selective.
-    List<Expr> matches = new ArrayList<>(condition);
-    matches.removeIf(term -> !Narrowing.hasKeyMatch(term));
-    matches.sort((a, b) -> Double.compare(share(scan, List.of(a)), share(scan, List.of(b))));
+    condition = new ArrayList<>(Conditions.distinct(condition));
+    Set<Expr> surplus = Trees.identitySet();
+    matchesInOrder(scan, condition).stream().skip(MOST_MATCHES).forEach(surplus::add);
+    condition.removeIf(surplus::contains);
+    condition = withoutRedundantMatches(condition);
+    // The cheap tests first.
+    List<Expr> matches = matchesInOrder(scan, condition);
     condition.removeIf(Narrowing::hasKeyMatch);
     condition.addAll(matches);
     int depth = 0;
-    for (Expr.KeyIn match : Narrowing.keyMatches(matches)) {
+    for (Expr.KeyIn match : Narrowing.keyMatches(condition)) {
       boolean staged = settled.stages.containsKey(match.source());
       depth = Math.max(depth, staged ? 1 : settled.source(match).depth() + 1);
     }
     return new Narrowing(
         scan, condition, sql.terms(scan, condition), share(scan, condition), depth);
+  }
+
+  /** The terms with a key match, from the most selective. */
+  private List<Expr> matchesInOrder(Relation.Scan scan, List<Expr> condition) {
+    List<Expr> matches = new ArrayList<>(condition);
+    matches.removeIf(term -> !Narrowing.hasKeyMatch(term));
+    matches.sort((a, b) -> Double.compare(share(scan, List.of(a)), share(scan, List.of(b))));
+    return matches;
   }
 
   private List<Expr> usable(

@@ -45,6 +45,8 @@ record PreAggregation(
       Relation.Aggregate aggregate = Subject.aggregateBeneath(project);
       if (aggregate != null
           && !subject.pruning.guessesNames()
+          // A table of unknown columns could have one of the names that we make up.
+          && aggregate.input().columns().stream().noneMatch(Column::isRest)
           && subject.pruning.isEvaluated(aggregate)
           && project.list().items().stream().noneMatch(SelectList.Item::star)) {
         List<Relation> block = new ArrayList<>();
