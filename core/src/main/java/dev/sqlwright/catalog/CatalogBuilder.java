@@ -59,7 +59,7 @@ public final class CatalogBuilder {
       return add(drafts);
     }
     if (errors.size() == earlierErrors) {
-      String cause = text.isBlank() ? "is empty" : "describes no table or view";
+      String cause = text.isBlank() ? "is empty" : "gives the columns or size of no table";
       warnings.add(Problem.at(fileName, 0, "this catalog file " + cause));
     }
     return this;

@@ -21,10 +21,10 @@ class EmptyCatalogTest {
     "c.csv, '', is empty",
     "c.sql, ' ', is empty",
     "c.jsonl, '', is empty",
-    "c.json, {}, describes no table or view",
-    "c.json, [], describes no table or view",
-    "c.csv, 'schema,table,rows', describes no table or view",
-    "c.sql, SELECT 1, describes no table or view"
+    "c.json, {}, gives the columns or size of no table",
+    "c.json, [], gives the columns or size of no table",
+    "c.csv, 'schema,table,rows', gives the columns or size of no table",
+    "c.sql, SELECT 1, gives the columns or size of no table"
   })
   void aFileThatAddsNothingIsNamed(String name, String text, String cause) {
     Cli.Run run = lintWith(name, text);

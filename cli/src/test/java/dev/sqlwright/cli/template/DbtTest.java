@@ -128,7 +128,9 @@ class DbtTest {
                 "target/catalog.json",
                 "--catalog",
                 "target/manifest.json");
-    assertThat(run.err()).isEmpty();
+    assertThat(run.err())
+        .isEqualTo(
+            "target/manifest.json: warning: this catalog file gives the columns or size of no table\n");
     assertThat(run.out())
         .contains("SELECT kept", "  id  ←  dw.landing.o.id\n  to  ←  dw.landing.o.to\n  reads");
   }
