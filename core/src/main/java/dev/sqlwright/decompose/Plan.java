@@ -19,15 +19,14 @@ record Plan(
     Names names) {
 
   /** Chooses the stages, leaving out those for the {@code excluded} scans and queries. */
-  static Plan of(Subject subject, Candidates candidates, Set<Relation> excluded) {
+  static Plan of(Subject subject, Set<Relation> excluded) {
     Names names = new Names(subject);
     Settled settled = new Settled();
-    List<TableStage> tables =
-        new TablePlanner(subject, names, candidates, excluded, settled).plan();
+    List<TableStage> tables = new TablePlanner(subject, names, excluded, settled).plan();
     Set<String> read = new HashSet<>();
     tables.forEach(stage -> read.addAll(stage.sources));
     List<ComputedStage> computed = new ArrayList<>();
-    for (ComputedStage.Candidate candidate : candidates.all) {
+    for (ComputedStage.Candidate candidate : subject.candidates.all) {
       Relation root = candidate.root();
       ComputedStage early = settled.queries.get(root);
       if (candidate.onDemand()

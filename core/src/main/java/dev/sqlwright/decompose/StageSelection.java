@@ -17,18 +17,16 @@ final class StageSelection {
   private static final int MOST_TRIAL_OPERATORS = 40_000;
 
   private final Subject subject;
-  private final Candidates candidates;
   private final Set<Relation> excluded = Trees.identitySet();
   private Plan plan;
   private int trialsLeft;
 
   private StageSelection(Subject subject, Set<Relation> keptInPlace) {
     this.subject = subject;
-    candidates = subject.candidates;
     excluded.addAll(keptInPlace);
     excluded.addAll(cutShort(subject));
     trialsLeft = Math.min(MOST_TRIALS, MOST_TRIAL_OPERATORS / subject.facts.relations().size());
-    plan = Plan.of(subject, candidates, excluded);
+    plan = Plan.of(subject, excluded);
   }
 
   /**
@@ -58,7 +56,7 @@ final class StageSelection {
   /** A part that reads only small tables is staged when it pays, and not otherwise. */
   private Plan allThatAreLarge() {
     List<Relation> untested = new ArrayList<>();
-    for (ComputedStage.Candidate candidate : candidates.all) {
+    for (ComputedStage.Candidate candidate : subject.candidates.all) {
       if (candidate.large() || candidate.onDemand()) {
         continue;
       }
@@ -68,7 +66,7 @@ final class StageSelection {
         untested.add(candidate.root());
       }
     }
-    return excluded.addAll(untested) ? Plan.of(subject, candidates, excluded) : plan;
+    return excluded.addAll(untested) ? Plan.of(subject, excluded) : plan;
   }
 
   private Plan cheapest() {
@@ -85,8 +83,8 @@ final class StageSelection {
       return plan;
     }
     excluded.addAll(subject.scans);
-    candidates.all.forEach(candidate -> excluded.add(candidate.root()));
-    return Plan.of(subject, candidates, excluded);
+    subject.candidates.all.forEach(candidate -> excluded.add(candidate.root()));
+    return Plan.of(subject, excluded);
   }
 
   /** What to leave out next, from the last stage backward; null when all have been tried. */
@@ -121,7 +119,7 @@ final class StageSelection {
   private void dropUnlessItPays(List<Relation> parts, double gain) {
     trialsLeft--;
     excluded.addAll(parts);
-    Plan without = Plan.of(subject, candidates, excluded);
+    Plan without = Plan.of(subject, excluded);
     if (work(plan) < work(without) * gain) {
       parts.forEach(excluded::remove);
     } else {

@@ -31,7 +31,6 @@ final class TablePlanner {
 
   private final Subject subject;
   private final Names names;
-  private final Candidates candidates;
   private final Set<Relation> excluded;
   private final Settled settled;
   private final FilterSql sql;
@@ -47,15 +46,9 @@ final class TablePlanner {
   /** The scans that are waiting for a subquery to be settled. */
   private final Set<Relation> suspended = Trees.identitySet();
 
-  TablePlanner(
-      Subject subject,
-      Names names,
-      Candidates candidates,
-      Set<Relation> excluded,
-      Settled settled) {
+  TablePlanner(Subject subject, Names names, Set<Relation> excluded, Settled settled) {
     this.subject = subject;
     this.names = names;
-    this.candidates = candidates;
     this.excluded = excluded;
     this.settled = settled;
     sql = new FilterSql(subject, settled);
@@ -138,7 +131,7 @@ final class TablePlanner {
       if (aggregation == null
           || excluded.contains(aggregation.project())
           // A grouped subquery rewrites the same aggregates.
-          || candidates.at(aggregation.project()) instanceof GroupedSubquery
+          || subject.candidates.at(aggregation.project()) instanceof GroupedSubquery
           || !isStageable(scan)
           || (stage != null && stage.readers.size() > 1)) {
         continue;
@@ -236,11 +229,11 @@ final class TablePlanner {
     suspended.add(scan);
     for (Expr.Subquery subquery : subqueries) {
       Relation root = subquery.query().root();
-      ComputedStage.Candidate candidate = candidates.at(root);
+      ComputedStage.Candidate candidate = subject.candidates.at(root);
       if (candidate == null || excluded.contains(root) || !narrower.helps(subquery)) {
         continue;
       }
-      List<Relation.Scan> inside = candidates.scansBeneath(root);
+      List<Relation.Scan> inside = subject.candidates.scansBeneath(root);
       // Settling large tables early keeps them from sharing stages, which a small one is not worth.
       boolean worthIt = subject.mayBeLarge(scan) || inside.stream().noneMatch(subject::mayBeLarge);
       if (worthIt

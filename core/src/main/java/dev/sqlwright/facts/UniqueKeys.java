@@ -192,7 +192,7 @@ public final class UniqueKeys {
     public List<Set<Column>> project(Relation.Project project) {
       List<Set<Column>> keys = of(project.input());
       for (Relation.Computed output : project.outputs()) {
-        if (Exprs.any(output.value(), UniqueKeys::returnsSet)) {
+        if (Exprs.any(output.value(), RequiredColumns::returnsSet)) {
           return List.of();
         }
       }
@@ -324,11 +324,6 @@ public final class UniqueKeys {
       return volatility.compareTo(FunctionTraits.Volatility.STABLE) > 0;
     }
     return expr instanceof Expr.Unresolved;
-  }
-
-  private static boolean returnsSet(Expr expr) {
-    return expr instanceof Expr.Call call
-        && Functions.of(call.name()).kind() == FunctionTraits.Kind.SET_RETURNING;
   }
 
   private static boolean isNumber(Expr expr, String digits) {
