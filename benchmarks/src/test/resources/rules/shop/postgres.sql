@@ -14,3 +14,5 @@ CREATE TABLE handles (name TEXT COLLATE nocase);
 INSERT INTO handles VALUES ('ANN'), ('ann');
 CREATE TABLE seats (id INTEGER PRIMARY KEY DEFERRABLE, label TEXT);
 CREATE TABLE desks (id INTEGER, label TEXT, PRIMARY KEY (id) INITIALLY DEFERRED);
+CREATE TABLE plots (id INTEGER NOT NULL, area BOX, worth NUMERIC(5,-2));
+INSERT INTO plots VALUES (1, '(0,0),(1,1)', 1200), (2, '(0,0),(2,2)', 300);

@@ -2,6 +2,7 @@ package dev.sqlwright.catalog;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /**
  * A data type in any dialect.
@@ -21,6 +22,9 @@ public record SqlType(
     boolean fixedScale,
     Collation collation) {
   public static final SqlType UNKNOWN = of(Kind.UNKNOWN);
+
+  private static final Set<String> UNSORTABLE =
+      Set.of("box", "circle", "line", "lseg", "path", "xid", "cid", "aclitem");
 
   public enum Kind {
     BOOLEAN,
@@ -131,6 +135,15 @@ public record SqlType(
 
   public boolean isUuid() {
     return kind == Kind.OTHER && name.equals("uuid");
+  }
+
+  /**
+   * Whether PostgreSQL has {@code =} for it but no order: two boxes are equal if their areas are.
+   */
+  public boolean comparesButCannotSort() {
+    return kind == Kind.ARRAY
+        ? fields.stream().anyMatch(element -> element.type().comparesButCannotSort())
+        : kind == Kind.OTHER && UNSORTABLE.contains(name);
   }
 
   /** Whether it may be a composite, as a user's own type may. */

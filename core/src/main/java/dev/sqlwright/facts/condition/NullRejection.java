@@ -6,11 +6,15 @@ import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.dialect.Builtin;
 import dev.sqlwright.dialect.Functions;
+import dev.sqlwright.facts.expression.Literals;
 import java.util.List;
 import java.util.function.Predicate;
 
 /** Decides whether a condition can be true of a row in which some columns are NULL. */
 public final class NullRejection {
+  /** From here on, two whole numbers can be one REAL. */
+  private static final int EXACT_AS_REAL = 1 << 24;
+
   private NullRejection() {}
 
   /** True when the condition is certainly not true if the {@code nulled} columns are NULL. */
@@ -63,16 +67,34 @@ public final class NullRejection {
     if (operand instanceof Expr.Call call && isCoalesce(call)) {
       for (Expr argument : call.arguments()) {
         if (!isNull(argument, nulled)) {
-          return argument;
+          return keepsValue(argument, call) ? argument : operand;
         }
       }
     } else if (operand instanceof Expr.Case choice
         && choice.operand() == null
         && choice.otherwise() != null
         && choice.arms().stream().allMatch(arm -> rejects(arm.condition(), nulled))) {
-      return choice.otherwise();
+      return keepsValue(choice.otherwise(), choice) ? choice.otherwise() : operand;
     }
     return operand;
+  }
+
+  /**
+   * Whether a default compares as it is written, once it has the type of the whole choice. As a
+   * REAL, 0.1 is more than 0.1, and 'inf' is 'infinity'.
+   */
+  private static boolean keepsValue(Expr fallback, Expr choice) {
+    if (Literals.text(fallback) != null) {
+      return Exprs.children(choice).stream()
+          .map(Expr::type)
+          .noneMatch(type -> type.isNumber() || type.isDateOrTimestamp() || type.isUuid());
+    } else if (choice.type().isExactNumber()
+        || !(fallback instanceof Expr.Literal literal
+            && literal.kind() == Expr.Literal.Kind.NUMBER)) {
+      return true;
+    }
+    Double number = Literals.number(fallback);
+    return number != null && Math.abs(number) < EXACT_AS_REAL && number.floatValue() == number;
   }
 
   private static boolean isNull(Expr expr, Predicate<Column> nulled) {

@@ -89,7 +89,7 @@ public final class Interchangeable {
   /**
    * Whether {@code a = b} is the equality by which each of the two is grouped. Then it is
    * transitive, and a value of one matches at most one group of the other. It holds of INTEGER and
-   * NUMERIC, and not of BIGINT and DOUBLE, of CHAR and VARCHAR, or of two collations.
+   * NUMERIC, and not of BIGINT and DOUBLE, of CHAR and VARCHAR, of two collations, or of two boxes.
    */
   public static boolean comparesAlike(SqlType a, SqlType b) {
     if (a.kind() != b.kind()) {
@@ -98,7 +98,7 @@ public final class Interchangeable {
     return switch (a.kind()) {
       case DECIMAL, CHAR -> a.collation().agreesWith(b.collation());
       case DOCUMENT -> false;
-      default -> isSameType(a, b);
+      default -> isSameType(a, b) && !a.comparesButCannotSort();
     };
   }
 

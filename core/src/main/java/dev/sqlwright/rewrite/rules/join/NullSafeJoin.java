@@ -123,12 +123,19 @@ public final class NullSafeJoin implements Rewrite {
     if (!filler(sides.left().type()).equals(filler(sides.right().type()))) {
       throw new Refusal("we know no constant that both sides can hold");
     }
-    return equalOrBothNull(left, right, sides.left().type());
+    SqlType type = sides.left().type();
+    // A view would fix a bare string in the time zone of its author, on the zoned side alone.
+    return type.isZoneless() == sides.right().type().isZoneless()
+        ? equalOrBothNull(left, right, type)
+        : withFiller(left, right, "DATE " + filler(type));
   }
 
   /** Two terms that can hash, for operands of this type. */
   public static String equalOrBothNull(String left, String right, SqlType type) {
-    String filler = filler(type);
+    return withFiller(left, right, filler(type));
+  }
+
+  private static String withFiller(String left, String right, String filler) {
     return "COALESCE("
         + left
         + ", "

@@ -138,11 +138,12 @@ final class NeighbourRow implements Rewrite {
     return added(side) == 0 ? side : Exprs.children(side).get(0);
   }
 
-  /** The k of {@code n + k} or {@code n - k}; 0 for any other form. */
+  /** The k of {@code n + k} or {@code n - k} for a whole n; 0 for any other form. */
   private static long added(Expr side) {
     if (side instanceof Expr.Call call
         && call.arguments().size() == 2
         && call.is(Builtin.PLUS, Builtin.MINUS)
+        && call.type().isInteger()
         && call.arguments().get(1) instanceof Expr.Literal step
         && step.type().kind() == SqlType.Kind.INTEGER) {
       Double number = Literals.number(step);

@@ -332,7 +332,7 @@ final class RunningWindow {
               + accumulated("SUM", "SUM", notNumbers)
               + " > 0 THEN "
               + "CAST('NaN' AS NUMERIC("
-              + (type.scale() + 1)
+              + (Math.max(type.scale(), 0) + 1)
               + ","
               + type.scale()
               + "))";
