@@ -90,6 +90,14 @@ public record Block(
     }
   }
 
+  /** Whether it is such as {@code TABLE t}, which has no clause to change and takes no alias. */
+  public boolean isShortForm() {
+    return kind == Kind.SELECT
+        && from != null
+        && !inputs.isEmpty()
+        && from.start() == inputs.get(0).span().start();
+  }
+
   public Relation.@Nullable Limit limit() {
     return above(Relation.Limit.class);
   }

@@ -133,6 +133,11 @@ public record SqlType(
     return isDateOrTimestamp() && name.indexOf('(') >= 0;
   }
 
+  /** An INTERVAL that names no fields. A cast to INTERVAL DAY drops the hours. */
+  public boolean isPlainInterval() {
+    return kind == Kind.INTERVAL && name.indexOf(' ') < 0;
+  }
+
   public boolean isUuid() {
     return kind == Kind.OTHER && name.equals("uuid");
   }

@@ -26,6 +26,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.BiPredicate;
 
@@ -63,7 +64,15 @@ public final class SelfCheck {
       throw new Refusal(
           "a second reader would have PostgreSQL compute all the rows of a CTE that can fail");
     }
+    if (!old.dialect().has(Capability.DISTRIBUTION_KEYS)
+        && !NumberedParameters.keepTheirTypes(old, facts)) {
+      throw new Refusal(
+          "another use of a numbered parameter would come first, and decide its type");
+    }
     StoredQueries.check(old, facts, before.variables());
+    if (movesVariableBesideColumn(old, facts, before.variables())) {
+      throw new Refusal("it would put a variable where a column has the same name");
+    }
     checkResult(
         old, facts, readsNewView ? SelfCheck::isSameOnceStored : Interchangeable::isSameType);
     return facts;
@@ -80,6 +89,15 @@ public final class SelfCheck {
     return facts.statement().definitions().stream()
         .filter(cte -> merged.contains(cte.name()) && isKept(cte, facts))
         .anyMatch(cte -> facts.fallibleColumns().hasAny(cte.body()));
+  }
+
+  private static boolean movesVariableBesideColumn(Facts old, Facts facts, Set<String> variables) {
+    if (variables.isEmpty()) {
+      return false;
+    }
+    Set<String> uncertain = assumedNames(facts);
+    uncertain.removeAll(assumedNames(old));
+    return uncertain.stream().anyMatch(name -> variables.contains(name.toLowerCase(Locale.ROOT)));
   }
 
   private static boolean rewritesMixedList(Facts facts, Patch patch) {

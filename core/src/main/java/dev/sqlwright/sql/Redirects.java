@@ -1,5 +1,6 @@
 package dev.sqlwright.sql;
 
+import dev.sqlwright.bound.Block;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
@@ -92,22 +93,13 @@ public final class Redirects {
 
   /** Whether every name means the same once something else stands in its place. */
   public boolean isPossible(Relation relation) {
+    Block block = sql.facts().blocks().reading(relation);
     TableReference reference = referenceOf(relation);
     return reference != null
         && reference.plain()
         && !captured.contains(relation)
         && !repeated.hold(reference.span())
-        && !followsTable(reference.span());
-  }
-
-  /** The short form {@code TABLE t} takes neither an alias nor a subquery. */
-  private static boolean followsTable(Span name) {
-    String text = name.source().text();
-    int end = name.start();
-    while (end > 0 && Character.isWhitespace(text.charAt(end - 1))) {
-      end--;
-    }
-    return text.regionMatches(true, end - "table".length(), "table", 0, "table".length());
+        && (block == null || !block.isShortForm());
   }
 
   /** Whether it shares its name with another table in its FROM. */

@@ -139,6 +139,21 @@ class OptimizerTest {
   }
 
   @Test
+  void aVariableIsNotCopiedToWhereAColumnHasItsName() {
+    String procedure =
+        """
+        CREATE PROCEDURE p(%1$s VARCHAR) AS $$ BEGIN INSERT INTO leads (id)
+        SELECT l.id FROM leads l WHERE l.email = %1$s EXCEPT SELECT c.id FROM customers c;
+        END; $$ LANGUAGE plpgsql;
+        """;
+    assertThat(rules(on(Dialect.POSTGRES).optimize(procedure.formatted("wanted"))))
+        .contains("narrow-set-operation");
+    Optimization result = on(Dialect.POSTGRES).optimize(procedure.formatted("name"));
+    assertThat(result.isChanged()).isFalse();
+    assertThat(result.findings()).noneMatch(finding -> finding.message().contains("our own check"));
+  }
+
+  @Test
   void aViewThatRedshiftRefreshesIncrementallyIsLeftAlone() {
     String view = "CREATE MATERIALIZED VIEW v AS " + OR_JOIN;
     assertThat(rules(on(Dialect.POSTGRES).optimize(view))).contains("or-join");

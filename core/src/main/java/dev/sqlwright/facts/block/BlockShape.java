@@ -77,7 +77,10 @@ public final class BlockShape {
 
   /** Null unless each name is proved and each join is an inner or a one-sided outer join. */
   static @Nullable BlockShape of(Block block) {
-    if (!block.regular() || block.inputs().size() > MOST_INPUTS || bindsSubqueryTwice(block)) {
+    if (!block.regular()
+        || block.isShortForm()
+        || block.inputs().size() > MOST_INPUTS
+        || bindsSubqueryTwice(block)) {
       return null;
     }
     BlockShape shape = new BlockShape(block);

@@ -158,10 +158,13 @@ public sealed interface DateCall {
       String text = Literals.text(interval.amount());
       String written = interval.unit();
       if (text != null) {
-        return steps(written == null ? text : text + " " + written);
+        // A unit after the text cuts off the finer ones in it: '36 hours 1' DAY is one day.
+        return written == null
+            ? steps(text)
+            : Literals.number(text.strip()) == null ? null : steps(text + " " + written);
       }
       return written == null ? null : steps(interval.amount(), periodNamed(written));
-    } else if (amount instanceof Expr.Cast cast && cast.type().kind() == SqlType.Kind.INTERVAL) {
+    } else if (amount instanceof Expr.Cast cast && cast.type().isPlainInterval()) {
       String text = Literals.text(cast.value());
       return text == null ? null : steps(text);
     } else if (amount instanceof Expr.Call call && call.is(Builtin.TIMES)) {

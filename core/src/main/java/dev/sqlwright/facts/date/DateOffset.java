@@ -8,6 +8,7 @@ import dev.sqlwright.dialect.DateUnit;
 import dev.sqlwright.facts.block.SidedComparison;
 import dev.sqlwright.facts.expression.Literals;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,9 @@ public record DateOffset(Expr.ColumnRef column, long leastSeconds, long mostSeco
 
   /** No two time zones are further apart, and no change of the clocks is larger. */
   private static final long ZONE_SLACK = 27 * 3_600;
+
+  private static final Pattern OVER_TWELVE_HOURS =
+      Pattern.compile("(?<![\\d:])0*(1[3-9]|[2-9]\\d|[1-9]\\d\\d)");
 
   /** Beyond a century, a bound could leave the range of dates. */
   private static final long FARTHEST = 36_500 * DAY;
@@ -75,7 +79,7 @@ public record DateOffset(Expr.ColumnRef column, long leastSeconds, long mostSeco
     }
     DateCall call = DateCall.of(expr);
     DateOffset inner = call == null || Exprs.columns(expr).size() != 1 ? null : of(call.date());
-    if (call == null || inner == null) {
+    if (call == null || inner == null || (call instanceof DateCall.Convert && namesFarZone(expr))) {
       return null;
     }
     boolean zoneless = expr.type().isZoneless() && call.date().type().isZoneless();
@@ -100,6 +104,20 @@ public record DateOffset(Expr.ColumnRef column, long leastSeconds, long mostSeco
       return offset;
     }
     return call instanceof DateCall.Convert ? offset : null;
+  }
+
+  /** A zone can be any written offset, such as 'UTC+100', which ZONE_SLACK does not cover. */
+  private static boolean namesFarZone(Expr conversion) {
+    for (Expr zone : Exprs.children(conversion)) {
+      Long seconds = secondsOf(zone);
+      String text = Literals.text(zone instanceof Expr.Cast cast ? cast.value() : zone);
+      if (zone.type().kind() == SqlType.Kind.INTERVAL
+          ? seconds == null || Math.abs(seconds) > DAY / 2
+          : text != null && OVER_TWELVE_HOURS.matcher(text).find()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The length of a written interval of weeks or less; else null. */

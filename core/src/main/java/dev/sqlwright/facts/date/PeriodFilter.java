@@ -15,6 +15,7 @@ import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * date column. Zone maps see only bounds on the bare column, and those can say exactly the same.
  */
 public final class PeriodFilter {
+  /** TO_CHAR knows {@code MM} and {@code mm}, and prints {@code Mm} as it is. */
+  private static final Pattern MIXED_CASE = Pattern.compile("[A-Z][a-z]|[a-z][A-Z]");
+
   private final Expr.ColumnRef column;
   private final DateUnit period;
 
@@ -69,8 +73,11 @@ public final class PeriodFilter {
         && call.is(Builtin.TO_CHAR)
         && call.arguments().size() == 2) {
       Expr date = call.arguments().get(0);
-      return switch (String.valueOf(Literals.text(call.arguments().get(1)))
-          .toUpperCase(Locale.ROOT)) {
+      String fields = Literals.text(call.arguments().get(1));
+      if (fields == null || MIXED_CASE.matcher(fields).find()) {
+        return null;
+      }
+      return switch (fields.toUpperCase(Locale.ROOT)) {
         case "YYYY" -> of(date, DateUnit.YEAR, "-01-01");
         case "YYYY-MM" -> of(date, DateUnit.MONTH, "-01");
         case "YYYY-MM-DD" -> of(date, DateUnit.DAY, "");
@@ -153,7 +160,9 @@ public final class PeriodFilter {
     try {
       LocalDate day = LocalDate.parse(text);
       // Outside these years, the period's ends would not be written with four digits.
-      return (day.getYear() > 1000 && day.getYear() < 9999) ? day : null;
+      return (day.getYear() > 1000 && day.getYear() < 9999 && day.toString().equals(text))
+          ? day
+          : null;
     } catch (DateTimeParseException notADate) {
       return null;
     }

@@ -21,11 +21,15 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads and writes bounds: comparisons with a value that is the same for every row. */
 public final class Bounds {
   private static final long DAY = 86_400;
+
+  /** A date BC, or after the year 9999. */
+  private static final Pattern FAR_YEAR = Pattern.compile("(?i)^\\s*\\d{5,}-\\d|\\d\\s*BC\\b");
 
   /** {@code tested} compared with {@code value}. */
   public record Bound(Expr tested, Comparison operator, Expr value) {
@@ -89,6 +93,9 @@ public final class Bounds {
     String date = typed ? writer.operand(value) : sql.cast(writer.write(value), neighbour);
     if (seconds == 0) {
       return date;
+    } else if (Exprs.all(Expr.Literal.class, List.of(value)).stream()
+        .anyMatch(literal -> FAR_YEAR.matcher(literal.value()).find())) {
+      throw new Refusal("a wider bound could leave the range of dates");
     }
     long size = Math.abs(seconds);
     boolean days = size % DAY == 0;

@@ -2,6 +2,7 @@ package dev.sqlwright.rewrite.rules.filter;
 
 import dev.sqlwright.api.optimize.RewriteDoc;
 import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.estimate.PricedStatement;
@@ -11,6 +12,7 @@ import dev.sqlwright.facts.relation.Nullability;
 import dev.sqlwright.rewrite.Rewrite;
 import dev.sqlwright.rewrite.RuleContext;
 import dev.sqlwright.sql.Patch;
+import dev.sqlwright.sql.Refusal;
 import dev.sqlwright.sql.SqlWriter;
 import java.util.Collections;
 import java.util.Comparator;
@@ -115,6 +117,11 @@ final class NarrowSetOperation implements Rewrite {
                     Interchangeable.comparesAlike(
                         small.columns().get(at).type(), side.columns().get(at).type())),
         "the two sides are not known to have like types");
+    if (small.columns().stream()
+        .anyMatch(
+            column -> context.facts().origins().definition(column) instanceof Expr.Parameter)) {
+      throw new Refusal("a parameter takes its type from the other side, which a copy would lack");
+    }
     SqlWriter sql = context.sql();
     List<String> names =
         small.columns().stream().map(column -> sql.freshName(column.name())).toList();
