@@ -74,9 +74,10 @@ final class ScriptLayout {
               "You must now be allowed to read: " + String.join(", ", result.tablesToRead())));
     }
     for (Finding finding : result.findings()) {
+      // A script is passed on, and shown on pages, so it tells nothing of its author's folders.
+      String file = finding.file().substring(finding.file().lastIndexOf('/') + 1);
       text.append(
-          Comments.of(
-              "Review (" + finding.file() + ":" + finding.line() + "): " + finding.message()));
+          Comments.of("Review (" + file + ":" + finding.line() + "): " + finding.message()));
     }
     text.append('\n');
   }

@@ -3,7 +3,6 @@ package dev.sqlwright.cli.decompose;
 import dev.sqlwright.api.Input;
 import dev.sqlwright.api.Sqlwright;
 import dev.sqlwright.api.decompose.Decomposition;
-import dev.sqlwright.api.decompose.Finding;
 import dev.sqlwright.api.decompose.JoinMovement;
 import dev.sqlwright.api.decompose.Stage;
 import dev.sqlwright.api.explain.ExplainOptions;
@@ -26,10 +25,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The query and its script as two explanations, marked with rows, keys and data movement. */
@@ -84,23 +80,7 @@ final class DecompositionPage {
             new GraphNode.Detail(Label.VERDICT.in(language), List.of(result.verdict())),
             new GraphNode.Detail(Label.COST.in(language), costs()),
             new GraphNode.Detail(Label.FINDINGS.in(language), findings)),
-        scriptWithoutPaths());
-  }
-
-  /** The script's header names the file of each finding, and may wrap its path at a space. */
-  private String scriptWithoutPaths() {
-    String script = result.script();
-    for (String file : result.findings().stream().map(Finding::file).distinct().toList()) {
-      String wrapped =
-          Stream.of(file.split("\\s+"))
-              .map(Pattern::quote)
-              .collect(Collectors.joining("\\s+(?:--\\s+)?"));
-      script =
-          script.replaceAll(
-              "(?<=\\()" + wrapped + "(?=:\\d+\\):)",
-              Matcher.quoteReplacement(Page.title(List.of(file))));
-    }
-    return script;
+        result.script());
   }
 
   private Page.View view(Label title, Graph graph, List<JoinMovement> joins) {

@@ -43,7 +43,8 @@ class DecompositionPageTest {
 
   @Test
   void theScriptOnAPageNamesItsFileWithoutThePath(@TempDir Path scratch) throws IOException {
-    Path folder = Files.createDirectory(scratch.resolve("private words ".repeat(9).strip()));
+    Path folder =
+        Files.createDirectory(scratch.resolve("private words 5% $x why? ".repeat(5).strip()));
     Path query =
         Files.copy(Cli.PROJECT.resolve("examples/orders/query.sql"), folder.resolve("query.sql"));
 

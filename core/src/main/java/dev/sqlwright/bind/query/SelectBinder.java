@@ -164,6 +164,7 @@ public final class SelectBinder {
             selection.groupItems,
             Cte.visibleClauses(scope),
             select.intoVariables() == null ? null : context.span(select.intoVariables()),
+            selection.unusedWindows().stream().map(context::span).toList(),
             isRegular() && (where == null) == (select.where() == null)));
     return query;
   }

@@ -56,6 +56,7 @@ public final class SelectState {
   private final Scope scope;
   private final Context context;
   private final List<Window.Definition> namedWindows;
+  private final List<Window.Definition> unusedWindows;
   private final Set<String> realColumns = new HashSet<>();
   private @Nullable Map<String, Slot> byName;
   private @Nullable Slot current;
@@ -65,6 +66,7 @@ public final class SelectState {
     this.scope = scope;
     this.context = scope.context;
     this.namedWindows = namedWindows;
+    this.unusedWindows = new ArrayList<>(namedWindows);
     this.grouping = new GroupKeys(context);
   }
 
@@ -314,9 +316,14 @@ public final class SelectState {
     return merged;
   }
 
+  List<Window.Definition> unusedWindows() {
+    return unusedWindows;
+  }
+
   private @Nullable Window named(Identifier name) {
     for (Window.Definition definition : namedWindows) {
       if (context.key(definition.name()).equals(context.key(name))) {
+        unusedWindows.remove(definition);
         return definition.window();
       }
     }

@@ -1,25 +1,20 @@
 package dev.sqlwright.decompose.analysis;
 
-import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Definition;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
-import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.catalog.TableName;
 import dev.sqlwright.dialect.Builtin;
-import dev.sqlwright.facts.relation.Origins;
 import dev.sqlwright.text.Span;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -44,10 +39,11 @@ public final class Candidates {
   private final IdentityHashMap<Relation, Candidate> byRoot = new IdentityHashMap<>();
   private final IdentityHashMap<Relation, List<Relation.Scan>> scans = new IdentityHashMap<>();
   private final List<Candidate> all = new ArrayList<>();
-  private final Map<Column, Boolean> untyped = new HashMap<>();
+  private final StorableColumns storable;
 
   Candidates(Analysis analysis) {
     this.analysis = analysis;
+    storable = new StorableColumns(analysis);
     shadowing = hasShadowing(analysis);
     for (Definition definition : analysis.facts().statement().definitions()) {
       traits.put(definition, traitsOf(definition.body().root()));
@@ -109,46 +105,8 @@ public final class Candidates {
     return found;
   }
 
-  /** Whether a temp table can have these columns, under their names. */
-  boolean fitATable(List<Column> columns) {
-    Set<String> names = new HashSet<>();
-    for (Column column : columns) {
-      if (column.isRest()
-          || StageableInputs.isSystemColumn(column)
-          || column.type().kind() == SqlType.Kind.STRUCT
-          || !names.add(column.name().toLowerCase(Locale.ROOT))
-          || (analysis.hasKeys() && analysis.pruning().isNeeded(column) && isUntyped(column))) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  /** Redshift stores a bare string or NULL with the type "unknown", which later steps reject. */
-  private boolean isUntyped(Column column) {
-    Boolean known = untyped.get(column);
-    if (known == null) {
-      known = copiesBareConstant(column);
-      untyped.put(column, known);
-    }
-    return known;
-  }
-
-  private boolean copiesBareConstant(Column column) {
-    Origins origins = analysis.facts().origins();
-    Expr value =
-        origins.producer(column) instanceof Relation.Use
-            ? origins.inputs(column).get(0)
-            : origins.definition(column);
-    if (value instanceof Expr.ColumnRef ref) {
-      return isUntyped(ref.column());
-    }
-    Expr constant =
-        value instanceof Expr.Cast cast && cast.type().isText() && cast.type().size() == 0
-            ? cast.value()
-            : value;
-    return constant instanceof Expr.Literal literal
-        && (literal.kind() == Expr.Literal.Kind.NULL || literal.kind() == Expr.Literal.Kind.STRING);
+  StorableColumns storable() {
+    return storable;
   }
 
   Traits traitsOf(Definition definition) {
@@ -171,6 +129,7 @@ public final class Candidates {
             used.movable()
                 && !definition.correlated()
                 && !shadowing
+                && !readsAhead(use)
                 && !(shared && used.picksRows());
         infallible &= used.infallible();
         large |= used.large();
@@ -189,6 +148,13 @@ public final class Candidates {
       }
     }
     return new Traits(movable, infallible, large, heavy, picksRows);
+  }
+
+  /**
+   * Only WITH RECURSIVE lets a CTE read a later one, and a stage repeats them under a plain WITH.
+   */
+  private static boolean readsAhead(Relation.Use use) {
+    return use.definition().view() == null && use.definition().span().start() > use.span().start();
   }
 
   private static boolean picksRows(Relation relation) {

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.IntPredicate;
 
 /**
@@ -34,6 +35,7 @@ public final class ColumnPruning {
   private final ExpandedViews views;
   private final RequiredColumns needed;
   private final List<Relation> relations;
+  private final TreeMap<Integer, Span> parametersByOffset = new TreeMap<>();
   private boolean namesAreGuessed;
 
   ColumnPruning(Facts facts, ExpandedViews views) {
@@ -41,7 +43,18 @@ public final class ColumnPruning {
     needed = new RequiredColumns(facts);
     relations = facts.relations();
     repeated = new RepeatedSubqueries(relations);
+    Trees.parameters(relations)
+        .forEach(mark -> parametersByOffset.put(mark.span().start(), mark.span()));
+    for (Definition definition : facts.statement().definitions()) {
+      if (holdsParameter(definition.span())) {
+        needed.evaluate(definition.body().root());
+      }
+    }
     for (Block block : facts.statement().blocks()) {
+      // The parameter may stand in a WINDOW clause, which only an item gives a use.
+      if (!block.regular() && block.project() != null && holdsParameter(block.span())) {
+        needed.requireAll(block.project().columns());
+      }
       for (Block.Input input : block.inputs()) {
         // A list of names goes by position.
         if (!input.columnAliases().isEmpty() && input.relation() instanceof Relation.Join) {
@@ -64,6 +77,12 @@ public final class ColumnPruning {
 
   public boolean isEvaluated(Relation relation) {
     return needed.isEvaluated(relation);
+  }
+
+  /** Such text stays even if nothing reads it, since the caller still sends the value. */
+  public boolean holdsParameter(Span text) {
+    Map.Entry<Integer, Span> next = parametersByOffset.ceilingEntry(text.start());
+    return next != null && text.contains(next.getValue());
   }
 
   public boolean isNeeded(Column column) {
@@ -182,7 +201,7 @@ public final class ColumnPruning {
         Expr value = values.get(column);
         boolean stays =
             value == null || (item.star() ? !(value instanceof Expr.ColumnRef) : mustStay(value));
-        if (stays || item.referenced()) {
+        if (stays || item.referenced() || holdsParameter(item.span())) {
           needed.require(column);
         }
       }
@@ -205,13 +224,9 @@ public final class ColumnPruning {
     return aggregate != null && aggregate.keys().isEmpty();
   }
 
-  // An unknown function may be an aggregate or return a set, and parameters count by position.
+  // An unknown function may be an aggregate or return a set.
   private static boolean mustStay(Expr value) {
-    return Exprs.any(
-        value,
-        e ->
-            e instanceof Expr.Parameter
-                || (e instanceof Expr.Call call && !Functions.of(call.name()).known()));
+    return Exprs.any(value, e -> e instanceof Expr.Call call && !Functions.of(call.name()).known());
   }
 
   private boolean isKept(SelectList.Item item) {

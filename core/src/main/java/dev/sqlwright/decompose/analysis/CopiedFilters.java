@@ -6,10 +6,12 @@ import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.catalog.SqlType;
+import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.facts.Facts;
 import dev.sqlwright.facts.condition.Conditions;
 import dev.sqlwright.facts.date.PeriodFilter;
 import dev.sqlwright.facts.expression.Failures;
+import dev.sqlwright.facts.expression.InLists;
 import dev.sqlwright.facts.pushdown.OneRowInputs;
 import dev.sqlwright.facts.relation.Nullability;
 import dev.sqlwright.sql.FilterWriter;
@@ -85,6 +87,10 @@ public final class CopiedFilters {
   }
 
   private StageSafety.@Nullable Objection objection(Expr atom, Expr copy) {
+    if (!facts.dialect().has(Capability.DISTRIBUTION_KEYS)
+        && Exprs.any(copy, InLists::dependsOnItsPlace)) {
+      return StageSafety.Objection.MIXED_LIST;
+    }
     StageSafety.Objection objection = safety.objection(copy);
     if (objection != null || writer.canWrite(copy)) {
       return objection;

@@ -73,7 +73,8 @@ public record InnerQuery(
   /** The original may never evaluate it, or only for some of its rows, so it must not fail. */
   private static Candidates.@Nullable Traits traitsIfSafe(
       Analysis analysis, Query query, Candidates finder) {
-    if (!analysis.pruning().isEvaluated(query.root()) || !finder.fitATable(query.columns())) {
+    if (!analysis.pruning().isEvaluated(query.root())
+        || !finder.storable().fitATable(query.columns())) {
       return null;
     }
     Candidates.Traits traits = finder.traitsOf(query.root());

@@ -81,7 +81,7 @@ public record SharedQuery(
   private static boolean fitsATable(Analysis analysis, Relation.Use use, Candidates finder) {
     return analysis.inputs().isReplaceable(use)
         && use.reference().columnAliases().isEmpty()
-        && finder.fitATable(use.columns());
+        && finder.storable().fitATable(use.columns());
   }
 
   @Override

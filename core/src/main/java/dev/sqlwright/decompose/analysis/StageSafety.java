@@ -36,6 +36,7 @@ public final class StageSafety {
     PARAMETER("it holds a parameter, which a second statement would need again"),
     SUBQUERY("its subquery is not computed ahead"),
     PATH("we do not copy a path into a SUPER value"),
+    MIXED_LIST("an IN list of unlike types could compare otherwise in another place"),
     FORM("we do not copy this form of expression"),
     UNKNOWN_NAME("the catalog does not say which table one of its names belongs to");
 

@@ -129,6 +129,11 @@ final class StageWriter {
     Exprs.subqueries(statement.writtenExpressions())
         .forEach(subquery -> addReads(subquery.query().root(), null, atTheEnd));
     Set<Definition> live = atTheEnd.ctes();
+    for (Definition cte : statement.definitions()) {
+      if (analysis.pruning().holdsParameter(cte.span()) && live.add(cte)) {
+        addReads(cte.body().root(), null, atTheEnd);
+      }
+    }
     reads.forEach(
         (stage, found) -> {
           Set<Definition> repeated = Trees.identitySet();

@@ -121,15 +121,32 @@ public final class Interchangeable {
 
   /**
    * Whether the expression that a column holds may be written in its place in {@code use}. A column
-   * that holds a bare string is text, but the string takes the type of what it meets: beside a CHAR
-   * it loses its trailing blanks, and beside a citext its case.
+   * that holds a bare string or NULL is text, but those take the type of what they meet: beside a
+   * CHAR a string loses its trailing blanks, and beside a citext its case. Two NULL fields are
+   * equal in columns that hold rows, and not in rows that are written out.
    */
   public static boolean inlines(Expr value, Column column, Expr use) {
-    if (Exprs.columns(value).isEmpty() && Exprs.any(use, InLists::dependsOnItsPlace)) {
+    if ((value instanceof Expr.Call call && call.isRow())
+        || (Exprs.columns(value).isEmpty() && Exprs.any(use, InLists::dependsOnItsPlace))) {
       return false;
     }
-    String text = Literals.text(value);
-    return text == null || !Exprs.any(use, e -> Exprs.asColumn(e) != column && retypes(e, text));
+    boolean isNull =
+        value instanceof Expr.Literal literal && literal.kind() == Expr.Literal.Kind.NULL;
+    String text = isNull ? "" : Literals.text(value);
+    return text == null
+        || !Exprs.any(
+            use, e -> Exprs.asColumn(e) != column && (retypes(e, text) || needsTypeOf(column, e)));
+  }
+
+  /**
+   * Whether the column's type picks the function, as in TO_JSON, or decides if a CHAR stays one.
+   */
+  private static boolean needsTypeOf(Column column, Expr node) {
+    List<Expr> operands = Exprs.children(node);
+    return (node instanceof Expr.Call || node instanceof Expr.Case)
+        && operands.stream().anyMatch(operand -> Exprs.asColumn(operand) == column)
+        && (node.type().kind() == Kind.UNKNOWN
+            || operands.stream().anyMatch(operand -> operand.type().kind() == Kind.CHAR));
   }
 
   /**

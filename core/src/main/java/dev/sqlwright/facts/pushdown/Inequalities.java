@@ -3,6 +3,7 @@ package dev.sqlwright.facts.pushdown;
 import dev.sqlwright.bound.Comparison;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.facts.condition.Conditions;
 import dev.sqlwright.facts.expression.EqualValues;
 import dev.sqlwright.facts.expression.Interchangeable;
@@ -42,11 +43,26 @@ final class Inequalities {
         || !EqualValues.survivesRetyping(bound, greater.type(), less.type())) {
       return;
     }
+    Expr.Compare carried;
     if (Exprs.same(bound.left(), less) && Exprs.columns(bound.right()).isEmpty()) {
-      said.add(new Expr.Compare(Comparison.GREATER_OR_EQUAL, greater, bound.right(), bound.span()));
+      carried = new Expr.Compare(Comparison.GREATER_OR_EQUAL, greater, bound.right(), bound.span());
     } else if (Exprs.same(bound.right(), greater) && Exprs.columns(bound.left()).isEmpty()) {
-      said.add(new Expr.Compare(Comparison.LESS_OR_EQUAL, less, bound.left(), bound.span()));
+      carried = new Expr.Compare(Comparison.LESS_OR_EQUAL, less, bound.left(), bound.span());
+    } else {
+      return;
     }
+    said.add(ordersAlike(step, carried) ? carried : Conditions.unproved(carried));
+  }
+
+  /**
+   * Whether the bound compares in the order that the step does. Beside text a citext sorts as text.
+   * Beside a time with a zone, 02:30 on the night that the clocks skip it is later than 03:00.
+   */
+  private static boolean ordersAlike(Expr.Compare step, Expr.Compare bound) {
+    boolean addsZone =
+        bound.right().type().kind() == SqlType.Kind.TIMESTAMPTZ
+            && Exprs.any(step, side -> side.type().kind() == SqlType.Kind.TIMESTAMP);
+    return !addsZone && EqualValues.cannotTellApart(bound);
   }
 
   /** What the term says in the form "the left is at least the right". */

@@ -65,7 +65,7 @@ public final class OneRowInputs {
     boolean proved = true;
     for (Column column : Exprs.columns(atom)) {
       Relation owner = owners.get(column);
-      Expr value = owner == null ? null : constant(owner, column, MOST_LAYERS);
+      Expr value = owner == null ? null : valueOf(new Expr.ColumnRef(column, atom.span()), owner);
       proved &= value == null || Interchangeable.inlines(value, column, atom);
       // Inside an outer join, the column may be NULL in place of its value.
       proved &=
@@ -147,7 +147,14 @@ public final class OneRowInputs {
         // Each layer multiplies the size of the result by the columns that it reads.
         return read.size() > 2
             ? null
-            : Conditions.replace(value, ref -> constant(project, ref.column(), layers - 1));
+            : Conditions.replace(
+                value,
+                ref -> {
+                  Expr constant = constant(project, ref.column(), layers - 1);
+                  return constant != null && Interchangeable.inlines(constant, ref.column(), value)
+                      ? constant
+                      : null;
+                });
       }
     }
     return constant(below, column, layers - 1);

@@ -275,7 +275,7 @@ public final class Pushdown {
               return result.stop(atom, Obstacle.AGGREGATE);
             }
             return survivesGroupingSets(onKeys, aggregate)
-                ? Conditions.replace(EqualValues.forWholeGroups(onKeys), r -> keys.get(r.column()))
+                ? inlined(EqualValues.forWholeGroups(onKeys), keys)
                 : result.stop(atom, Obstacle.GROUPING_SETS);
           };
       return pass(aggregate, Conditions.weaken(condition, rule));
@@ -332,13 +332,7 @@ public final class Pushdown {
             // More than one round only where an output reads an earlier one.
             Expr current = atom;
             do {
-              for (Column column : Exprs.columns(current)) {
-                Expr value = values.get(column);
-                if (value != null && !Interchangeable.inlines(value, column, current)) {
-                  current = Conditions.unproved(current);
-                }
-              }
-              current = Conditions.replace(current, ref -> values.getOrDefault(ref.column(), ref));
+              current = inlined(current, values);
               if (current == null) {
                 return null;
               } else if (Conditions.isLargerThan(current, ConditionSize.MOST_NODES)) {
@@ -483,6 +477,19 @@ public final class Pushdown {
       return new Expr.ColumnRef(subquery.outerColumns().get(0), expr.span());
     }
     return Exprs.mapChildren(expr, child -> overKeys(child, keys));
+  }
+
+  /**
+   * The atom with these values in place of their columns; unproved if that can change its sense.
+   */
+  private static @Nullable Expr inlined(Expr atom, Map<Column, Expr> values) {
+    boolean proved = true;
+    for (Column column : Exprs.columns(atom)) {
+      Expr value = values.get(column);
+      proved &= value == null || Interchangeable.inlines(value, column, atom);
+    }
+    return Conditions.replace(
+        proved ? atom : Conditions.unproved(atom), ref -> values.getOrDefault(ref.column(), ref));
   }
 
   private static Map<Column, Expr> valuesOf(List<Relation.Computed> outputs) {

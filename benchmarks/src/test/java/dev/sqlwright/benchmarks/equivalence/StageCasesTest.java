@@ -1,0 +1,83 @@
+package dev.sqlwright.benchmarks.equivalence;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlwright.api.Sqlwright;
+import dev.sqlwright.api.decompose.Decomposition;
+import dev.sqlwright.benchmarks.equivalence.Referee.Ruling;
+import dev.sqlwright.benchmarks.equivalence.Referee.Verdict;
+import dev.sqlwright.catalog.CatalogBuilder;
+import dev.sqlwright.catalog.SearchPath;
+import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.testkit.ScratchPostgres;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Runs the scripts for {@code stages/queries.sql}, where PostgreSQL's own rules decide the rows.
+ */
+@EnabledIf(ScratchPostgres.EXPECTED)
+class StageCasesTest {
+  private static final Path FOLDER = Path.of("src/test/resources/stages");
+
+  private static PostgresSession session;
+  private static Referee referee;
+  private static Sqlwright sqlwright;
+
+  @BeforeAll
+  static void load() throws IOException, SQLException {
+    session = new PostgresSession();
+    referee = new PostgresReferee(session, read("tables.sql") + read("rows.sql"), List.of());
+    CatalogBuilder catalog =
+        new CatalogBuilder(Dialect.POSTGRES, SearchPath.DEFAULT)
+            .addText("schema.sql", read("tables.sql"))
+            .addText("sizes.csv", read("sizes.csv"));
+    sqlwright = Sqlwright.builder().dialect(Dialect.POSTGRES).catalog(catalog.build()).build();
+  }
+
+  @AfterAll
+  static void close() throws SQLException {
+    session.close();
+  }
+
+  private static String read(String file) throws IOException {
+    return Files.readString(FOLDER.resolve(file));
+  }
+
+  static Stream<String> queries() throws IOException {
+    return read("queries.sql").lines().filter(line -> !line.isEmpty() && !line.startsWith("--"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("queries")
+  void theScriptReturnsTheSameRows(String query) {
+    Decomposition result = sqlwright.decompose(query);
+    assertThat(result.errors()).isEmpty();
+
+    Ruling ruling = referee.compare(query, result.script());
+    assertThat(ruling.verdict())
+        .as("%s%n%s", result.script(), ruling.reason())
+        .isEqualTo(Verdict.SAME_ROWS);
+  }
+
+  @Test
+  void rowsThatBecomeJsonAreStored() {
+    String query =
+        """
+        WITH c AS (SELECT k, json_agg((id, g)) AS pairs FROM f GROUP BY k)
+        SELECT a.pairs FROM c a JOIN c b USING (k)
+        """;
+
+    assertThat(sqlwright.decompose(query).stages()).hasSize(1);
+  }
+}

@@ -1,0 +1,58 @@
+-- One query a line.
+
+-- An IN list of unlike types compares by its place.
+SELECT f.id FROM f, (SELECT max(k) m FROM dim) p WHERE f.r NOT IN (p.m, 0.7)
+SELECT id FROM f WHERE EXISTS (SELECT 1 FROM dim WHERE dim.g = f.g AND f.r IN (f.k, 0.7))
+SELECT id FROM f WHERE EXISTS (SELECT 1 FROM h WHERE h.k = f.k AND h.r IN (f.k, 0.7))
+SELECT id FROM f, LATERAL (SELECT h.v FROM h WHERE h.k = f.k AND h.r IN (f.k, 0.7)) z
+SELECT n FROM (SELECT 2 t, r, count(*) n FROM f GROUP BY 1, 2) z WHERE r NOT IN (t, 0.7)
+WITH p AS (SELECT 0.7::real r, 2 k), q AS (SELECT r IN (k, 0.7) u FROM p) SELECT id FROM f, q WHERE b = q.u
+
+-- Behind a column, a bare string or NULL is text.
+SELECT id FROM (SELECT id, j, 'a' AS t FROM f) z WHERE t || j = 'a{"a": 1}'
+SELECT id FROM (SELECT id, 'a' AS t FROM f) z WHERE to_json(t)::text <> id::text
+SELECT id FROM (SELECT id, c, NULL AS t FROM f) z WHERE coalesce(t, c) <> 'a '
+SELECT id FROM (SELECT id, e, NULL AS t FROM f) z WHERE coalesce(t, e) <> 'a'
+SELECT id FROM (SELECT id, c, 'b' AS t FROM f) z WHERE nullif(c, t) <> 'a '
+SELECT n FROM (SELECT 'b' AS t, c, count(*) n FROM f GROUP BY 1, 2) z WHERE nullif(c, t) <> 'a '
+SELECT n FROM (SELECT 'a ' AS t, c, count(*) n FROM f GROUP BY 1, 2) z WHERE c <> t
+WITH p AS (SELECT 'a' t), q AS (SELECT to_json(t)::text u FROM p) SELECT id FROM f, q WHERE s <> q.u
+
+-- Behind a column, the NULL fields of rows are equal.
+SELECT id FROM (SELECT id, (k, g) AS p, (k, 1) AS q FROM f) z WHERE p = q
+SELECT id FROM (SELECT id, (k, g) AS p FROM f) z WHERE p IN ((1, 1), (NULL::int, 1))
+SELECT z.id FROM (SELECT f.id, (h.k, f.g) AS p, (h.g, 1) q FROM f LEFT JOIN (SELECT * FROM h WHERE id < 9) h ON h.id = f.id) z WHERE p = q
+SELECT n FROM (SELECT (k, g) p, count(*) n FROM f GROUP BY 1) z WHERE p = p
+
+-- The bound compares in another order than the join.
+SELECT f.id, h.id FROM f JOIN h ON f.e >= h.e AND h.e >= 'a'::text
+SELECT f.id, h.id FROM f JOIN h ON f.ts >= h.ts AND h.ts >= TIMESTAMPTZ '2024-03-10 03:15'
+
+-- WITH RECURSIVE lets a CTE read a later one.
+WITH RECURSIVE a AS (SELECT k FROM b), b AS (SELECT k, g FROM f WHERE g = 1), c AS (SELECT k, count(*) n FROM a GROUP BY k) SELECT * FROM c c1 JOIN c c2 USING (k)
+WITH RECURSIVE a AS (SELECT k FROM dim), dim AS (SELECT k+1 AS k FROM f WHERE g = 1), c AS (SELECT k, count(*) n FROM a GROUP BY k) SELECT * FROM c c1 JOIN c c2 USING (k)
+
+-- No table holds a row of an unnamed type, or text of two collations.
+WITH c AS (SELECT k, array_agg((id, g) ORDER BY id) ps FROM f GROUP BY k) SELECT c1.ps::text FROM c c1 JOIN c c2 USING (k)
+WITH c AS (SELECT k, (k, count(*)) ps FROM f GROUP BY k) SELECT c1.ps::text FROM c c1 JOIN c c2 USING (k)
+WITH z AS (SELECT id, k FROM f WHERE g = 1), c AS (SELECT k, array_agg(z ORDER BY id) ps FROM z GROUP BY k) SELECT to_json(c1.ps)::text FROM c c1 JOIN c c2 USING (k)
+WITH c AS (SELECT k, lag((k, g)) OVER (ORDER BY id) ps FROM f) SELECT c1.ps::text FROM c c1 JOIN c c2 USING (k)
+WITH c AS (SELECT id, u || w AS t, count(*) OVER () n FROM f) SELECT c1.t, c2.n FROM c c1 JOIN c c2 USING (id)
+WITH c AS (SELECT k, (SELECT array_agg((v, g)) FROM h) ps FROM f GROUP BY k) SELECT c1.ps::text FROM c c1 JOIN c c2 USING (k)
+WITH c AS (SELECT id, u t FROM f UNION ALL SELECT id, w FROM f ORDER BY 1) SELECT c1.t FROM c c1 JOIN c c2 USING (id)
+WITH c AS (SELECT k, array_agg(u || w ORDER BY id) t FROM f GROUP BY k) SELECT c1.t::text FROM c c1 JOIN c c2 USING (k)
+SELECT f.id, z.p::text FROM f JOIN (SELECT k, (id, g) p FROM h ORDER BY id LIMIT 2) z USING (k)
+
+-- The caller sends a value for a parameter that nothing reads.
+WITH un AS (SELECT * FROM h WHERE k = $1) SELECT id FROM f WHERE g = 1
+WITH un AS (SELECT * FROM h WHERE k = ?) SELECT id FROM f WHERE g = 1
+SELECT id FROM (SELECT id, (SELECT max(v) FROM h WHERE k = $1) m FROM f WHERE g = 1) z
+SELECT id FROM (SELECT id, sum(k + $1) m FROM f WHERE g = 1 GROUP BY id) z
+SELECT id FROM (SELECT id, sum(k + $1) OVER () m FROM f WHERE g = 1) z
+WITH a AS (SELECT k, count(*) n, max(v) m FROM h GROUP BY k), un AS (SELECT m FROM a WHERE k = $1) SELECT id FROM f JOIN a USING (k) WHERE g = 1 AND a.k = 2
+WITH a AS (SELECT k, v FROM h WHERE g = ?) SELECT id FROM (SELECT id, (SELECT max(v) FROM a) FROM f WHERE g = 1) z
+SELECT id FROM (SELECT id, rank() OVER w FROM f WHERE g = 1 WINDOW w AS (PARTITION BY k + $1)) z
+SELECT id FROM (SELECT id, sum(k) OVER w FROM f WHERE g = 1 WINDOW w AS (ORDER BY id ROWS $1 PRECEDING)) z
+
+-- A window that nothing uses still names its columns.
+SELECT id FROM f WHERE g = 1 WINDOW w AS (PARTITION BY k)
