@@ -184,7 +184,7 @@ public final class ExpressionBinder {
     }
     Expr otherwise = bindIfPresent(node.otherwise(), scope);
     if (otherwise != null) {
-      results.add(otherwise);
+      results.add(0, otherwise);
     }
     return new Expr.Case(operand, arms, otherwise, scope.context.commonType(results), span);
   }

@@ -38,7 +38,7 @@ final class ResultTypes {
   }
 
   static SqlType call(String name, List<Expr> arguments, Dialect dialect) {
-    return new ResultTypes(name, arguments, dialect).type();
+    return Types.asResult(new ResultTypes(name, arguments, dialect).type(), dialect.typeSystem());
   }
 
   /** The type of an aggregate or window function that may have WITHIN GROUP keys. */
@@ -51,7 +51,7 @@ final class ResultTypes {
       case "percentile_cont" -> single ? types.interpolated(key) : UNKNOWN;
       case "percentile_disc" -> single ? key : UNKNOWN;
       case "mode" -> key;
-      default -> types.type();
+      default -> Types.asResult(types.type(), types.system);
     };
   }
 
@@ -91,7 +91,7 @@ final class ResultTypes {
           ArithmeticTypes.spread(first, system);
       case "median" -> system == TypeSystem.REDSHIFT ? interpolated(first) : UNKNOWN;
       // Of a domain they give the base type.
-      case "min", "max" -> first.kind() == Kind.OTHER ? UNKNOWN : first;
+      case "min", "max" -> first.kind() == Kind.OTHER ? UNKNOWN : firstAsCompared();
       case "bit_and", "bit_or", "bit_xor" -> first.isInteger() ? first : UNKNOWN;
       case "lag", "lead" -> arguments.size() == 3 ? withDefault() : first;
       case "row_number", "rank", "dense_rank", "regr_count" -> integer(Kind.BIGINT, Kind.BIGINT);
@@ -106,7 +106,7 @@ final class ResultTypes {
       case "||", "concat" -> concatenation();
       case "collate" -> collated();
       case "~" -> arguments.size() == 2 && first.isText() ? Expr.BOOLEAN : UNKNOWN;
-      case "to_char" -> plain(Kind.VARCHAR).withCollation(Types.at(arguments, 1).collation());
+      case "to_char" -> Types.text(system).withCollation(Types.at(arguments, 1).collation());
       case "md5", "sha1", "sha2" -> system.descendsFromPostgres() ? text() : UNKNOWN;
       // These also take a range or bytes, and then give no text.
       case "lower", "upper", "split_part" -> keepsPadding() ? UNKNOWN : textFromText();
@@ -193,6 +193,13 @@ final class ResultTypes {
     return system == TypeSystem.POSTGRES || both.kind() == first.kind() ? both : UNKNOWN;
   }
 
+  /** PostgreSQL has no operators for VARCHAR, and uses those of TEXT. */
+  private SqlType firstAsCompared() {
+    return system == TypeSystem.POSTGRES && first.kind() == Kind.VARCHAR
+        ? Types.text(system).withCollation(first.collation())
+        : first;
+  }
+
   /** The first argument as the comparison sees it: NULLIF(n, 0.0) is a decimal. */
   private SqlType nullIf() {
     if (arguments.size() != 2 || first.kind() == Kind.OTHER) {
@@ -202,7 +209,7 @@ final class ResultTypes {
     if (Types.isUntyped(arguments.get(1))
         || other.kind() == first.kind()
         || (other.isInteger() && first.isExactNumber() && system.descendsFromPostgres())) {
-      return first.withCollation(first.collation().with(other.collation()));
+      return firstAsCompared().withCollation(first.collation().with(other.collation()));
     } else if (!first.isNumber() || !other.isNumber()) {
       return UNKNOWN;
     } else if (Types.later(first, other).kind() == first.kind() && first.kind() != Kind.REAL) {
@@ -229,7 +236,7 @@ final class ResultTypes {
     for (Expr argument : arguments) {
       collation = collation.with(Types.collationOf(argument));
     }
-    return plain(Kind.VARCHAR).withCollation(collation);
+    return Types.text(system).withCollation(collation);
   }
 
   private SqlType textFromText() {
@@ -263,7 +270,7 @@ final class ResultTypes {
     if (arguments.size() != 2 || !(arguments.get(1) instanceof Expr.Literal collation)) {
       return UNKNOWN;
     }
-    SqlType type = Types.isString(arguments.get(0)) ? plain(Kind.VARCHAR) : first;
+    SqlType type = Types.isString(arguments.get(0)) ? Types.text(system) : first;
     return type.withCollation(Collation.named(collation.value()));
   }
 

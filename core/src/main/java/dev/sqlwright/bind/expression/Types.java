@@ -13,6 +13,8 @@ import java.util.List;
 public final class Types {
   private static final List<SqlType> PLAIN = plainTypes();
 
+  private static final SqlType TEXT = new SqlType(Kind.VARCHAR, "text", 0, 0, List.of());
+
   private Types() {}
 
   private static List<SqlType> plainTypes() {
@@ -27,6 +29,23 @@ public final class Types {
   public // The list is built from the same enum.
   static SqlType plain(Kind kind) {
     return PLAIN.get(kind.ordinal());
+  }
+
+  /** What a function of text gives. Beside a CHAR, PostgreSQL compares a TEXT unlike a VARCHAR. */
+  static SqlType text(TypeSystem system) {
+    return system == TypeSystem.POSTGRES ? TEXT : plain(Kind.VARCHAR);
+  }
+
+  /** The type of a result. On Redshift, TEXT is only another name for VARCHAR. */
+  static SqlType asResult(SqlType type, TypeSystem system) {
+    return system == TypeSystem.REDSHIFT && type.isUnboundedText()
+        ? text(system).withCollation(type.collation())
+        : type;
+  }
+
+  /** Of TEXT and VARCHAR, PostgreSQL keeps the one that comes first. */
+  private static SqlType ofAnyLength(SqlType first, TypeSystem system) {
+    return first.isUnboundedText() ? text(system) : plain(first.kind());
   }
 
   static SqlType number(String digits, TypeSystem system) {
@@ -140,7 +159,7 @@ public final class Types {
     return plain(a.kind().compareTo(b.kind()) > 0 ? a.kind() : b.kind());
   }
 
-  /** The type of a choice among values, as CASE, COALESCE and UNION make. */
+  /** The type of a choice among values, as CASE, COALESCE and UNION make. An ELSE comes first. */
   public static SqlType common(List<Expr> values, TypeSystem system) {
     SqlType type = null;
     boolean string = false;
@@ -151,17 +170,27 @@ public final class Types {
       }
     }
     if (type == null) {
-      return string ? plain(Kind.VARCHAR) : SqlType.UNKNOWN;
+      return string ? text(system) : SqlType.UNKNOWN;
     } else if (!string) {
-      return type;
+      return asResult(type, system);
     }
     // The string has a length or a scale of its own.
     return switch (type.kind()) {
-      case VARCHAR -> plain(Kind.VARCHAR).withCollation(type.collation());
+      case VARCHAR -> ofAnyLength(type, system).withCollation(type.collation());
       case CHAR, OTHER -> SqlType.UNKNOWN;
       case DECIMAL -> system.descendsFromPostgres() ? plain(Kind.DECIMAL) : SqlType.UNKNOWN;
       default -> system == TypeSystem.PORTABLE ? SqlType.UNKNOWN : type;
     };
+  }
+
+  /** PostgreSQL types the branches two at a time, so two that begin with bare strings are TEXT. */
+  public static SqlType ofBranches(List<Expr> values, TypeSystem system) {
+    SqlType type = common(values, system);
+    return system == TypeSystem.POSTGRES
+            && type.isText()
+            && values.stream().limit(2).allMatch(Types::isUntyped)
+        ? TEXT.withCollation(type.collation())
+        : type;
   }
 
   private static SqlType common(SqlType a, SqlType b, TypeSystem system) {
@@ -193,7 +222,7 @@ public final class Types {
               : array(common(element(a), element(b), system));
       case STRUCT, MAP, OTHER -> a.name().equals(b.name()) ? a : SqlType.UNKNOWN;
       case TIME -> a.isTimeWithZone() || !b.isTimeWithZone() ? a : b;
-      default -> a.size() == b.size() ? a : plain(a.kind());
+      default -> a.size() == b.size() ? a : ofAnyLength(a, system);
     };
   }
 }

@@ -16,6 +16,7 @@ import dev.sqlwright.bound.Relation.Join;
 import dev.sqlwright.bound.SelectList;
 import dev.sqlwright.catalog.Collation;
 import dev.sqlwright.catalog.SqlType;
+import dev.sqlwright.dialect.TypeSystem;
 import dev.sqlwright.syntax.tree.Expression;
 import dev.sqlwright.syntax.tree.FromItem;
 import dev.sqlwright.syntax.tree.Identifier;
@@ -201,8 +202,10 @@ final class JoinBinder {
     return alike || !type.isText() ? type : type.withCollation(Collation.UNKNOWN);
   }
 
-  private static boolean holds(SqlType side, SqlType merged) {
+  private boolean holds(SqlType side, SqlType merged) {
     return side.kind() == merged.kind()
+        && (context.dialect.typeSystem() != TypeSystem.POSTGRES
+            || side.isUnboundedText() == merged.isUnboundedText())
         && side.hasFixedScale() == merged.hasFixedScale()
         && side.collation().equals(merged.collation());
   }

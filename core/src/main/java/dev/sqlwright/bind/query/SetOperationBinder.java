@@ -1,6 +1,7 @@
 package dev.sqlwright.bind.query;
 
 import dev.sqlwright.bind.Context;
+import dev.sqlwright.bind.expression.Types;
 import dev.sqlwright.bind.scope.Field;
 import dev.sqlwright.bind.scope.RangeVariable;
 import dev.sqlwright.bind.scope.RestColumnResolver;
@@ -203,7 +204,10 @@ final class SetOperationBinder {
         values.add(literal != null ? literal : new Expr.ColumnRef(source.get(), context.statement));
       }
     }
-    Column column = context.column(name, assumed ? SqlType.UNKNOWN : context.commonType(values));
+    Column column =
+        context.column(
+            name,
+            assumed ? SqlType.UNKNOWN : Types.ofBranches(values, context.dialect.typeSystem()));
     outputs.add(new Merged(column, sources, assumed));
     return column;
   }

@@ -15,7 +15,6 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -235,9 +234,11 @@ public record NormalForm(Object label, Collection<NormalForm> operands) {
   private static NormalForm choice(Expr.Case choice) {
     List<NormalForm> parts = new ArrayList<>();
     Expr operand = choice.operand();
-    if (operand != null && !Interchangeable.comparesAsWritten(operand)) {
+    if (choice.type().kind() == SqlType.Kind.UNKNOWN
+        || (operand != null && !Interchangeable.comparesAsWritten(operand))) {
       return new NormalForm(
-          List.of(Expr.Case.class, Exprs.label(choice)), all(Exprs.children(choice)));
+          List.of(Expr.Case.class, Exprs.label(choice), labelOf(choice.type())),
+          allTyped(Exprs.children(choice)));
     }
     for (Expr.Case.When arm : choice.arms()) {
       parts.add(
@@ -249,37 +250,23 @@ public record NormalForm(Object label, Collection<NormalForm> operands) {
     if (choice.otherwise() != null && !Literals.isNull(choice.otherwise())) {
       parts.add(beside(choice.otherwise(), choice.type()));
     }
-    return new NormalForm(
-        List.of(Expr.Case.class, choice.type().kind(), choice.type().isText() && isText(choice)),
-        parts);
+    return new NormalForm(List.of(Expr.Case.class, labelOf(choice.type())), parts);
   }
 
-  /** Whether PostgreSQL gives it the type TEXT, where a VARCHAR has the same form. */
-  private static boolean isText(Expr value) {
-    if (value instanceof Expr.Case choice) {
-      return haveTypeText(
-          Stream.concat(
-              choice.arms().stream().map(Expr.Case.When::result),
-              Stream.ofNullable(choice.otherwise())));
-    } else if (value instanceof Expr.Call call) {
-      return (call.traits().result() == FunctionTraits.Result.COMMON || call.is(Builtin.ARRAY))
-          ? haveTypeText(call.arguments().stream())
-          : call.type().isText();
-    }
-    return value.type().isUnboundedText();
-  }
-
-  /** One TEXT among them makes the VARCHARs TEXT too, and bare strings alone are TEXT. */
-  private static boolean haveTypeText(Stream<Expr> values) {
-    List<Expr> typed =
-        values.filter(value -> Literals.text(value) == null && !Literals.isNull(value)).toList();
-    return typed.isEmpty() || typed.stream().anyMatch(NormalForm::isText);
+  /**
+   * What tells two results apart once a cast is gone: 7 / 2 from 7::numeric / 2, TEXT from VARCHAR.
+   */
+  private static Object labelOf(SqlType type) {
+    return List.of(
+        type.kind(),
+        type.isUnboundedText(),
+        type.isTimeWithZone(),
+        type.fields().stream().map(field -> labelOf(field.type())).toList());
   }
 
   private static NormalForm call(Expr.Call call) {
     List<Expr> arguments = call.arguments();
-    // The type tells 7 / 2 from 7::numeric / 2, once the cast is gone.
-    Object label = List.of(Exprs.label(call), call.type().kind());
+    Object label = List.of(Exprs.label(call), labelOf(call.type()));
     if (call.type().isExactNumber() && (call.isArithmetic() || NullRejection.isCoalesce(call))) {
       List<NormalForm> operands =
           arguments.stream().map(value -> beside(value, call.type())).toList();
@@ -298,7 +285,11 @@ public record NormalForm(Object label, Collection<NormalForm> operands) {
       return new NormalForm(
           List.of(label, unit), List.of(of(implied ? Exprs.children(date).get(0) : date)));
     }
-    return new NormalForm(
-        List.of(label, isText(call)), call.isRow() ? allTyped(arguments) : all(arguments));
+    // A cast of an argument may decide a type that the label does not show.
+    boolean hidesType =
+        call.isRow()
+            || (call.traits().result() == FunctionTraits.Result.COMMON
+                && call.type().kind() == SqlType.Kind.UNKNOWN);
+    return new NormalForm(label, hidesType ? allTyped(arguments) : all(arguments));
   }
 }

@@ -69,14 +69,30 @@ final class KeyReader {
     } else if (match.shape().readsOnly(expr, match.covered())) {
       MaterializedView.Output key = match.view().key(match.viewed(expr));
       if (key != null && keepsType(expr, key) && !isInUnknownZone(key) && staysNull(expr)) {
-        return replace(expr, column(key.name()), key);
+        return new Expr.ColumnRef(replace(expr, column(key.name()), key), expr.span());
       }
-      Expr overPeriods = hasColumns(expr) ? null : overPeriods(expr);
-      if (overPeriods != null) {
-        return overPeriods;
+      Column period = hasColumns(expr) ? null : overPeriods(expr);
+      if (period != null) {
+        return Exprs.withColumns(expr, date -> period);
       }
     }
     return Exprs.mapChildren(expr, this::redirect);
+  }
+
+  /**
+   * Whether two results of {@link #redirect} may be written alike, casts of computed keys aside.
+   */
+  boolean mayReadAlike(Expr one, Expr other) {
+    return Exprs.same(withUncastKeys(match.viewed(one)), withUncastKeys(match.viewed(other)));
+  }
+
+  private Expr withUncastKeys(Expr expr) {
+    Expr bare = Exprs.mapChildren(expr, this::withUncastKeys);
+    return bare instanceof Expr.Cast cast
+            && cast.type().isZoneless()
+            && computedKeys.containsValue(Exprs.asColumn(cast.value()))
+        ? cast.value()
+        : bare;
   }
 
   /** A TEXT and a VARCHAR differ beside a CHAR, and a written and a stored array under a cast. */
@@ -130,7 +146,7 @@ final class KeyReader {
   }
 
   /** A month, or a bound at midnight, can be had from the day that a view keeps of a timestamp. */
-  private @Nullable Expr overPeriods(Expr use) {
+  private @Nullable Column overPeriods(Expr use) {
     for (MaterializedView.Output key : match.view().keys()) {
       DateGrain grain = DateGrain.of(key.value());
       Expr.ColumnRef date = grain == null ? null : DateGrain.readBy(use, grain.unit());
@@ -162,7 +178,7 @@ final class KeyReader {
     return null;
   }
 
-  private Expr replace(Expr node, String text, MaterializedView.Output key) {
+  private Column replace(Expr node, String text, MaterializedView.Output key) {
     String earlier = replaced.put(node, text);
     if (earlier != null && !earlier.equals(text)) {
       throw new Refusal("one alias would have to stand for two columns of the view");
@@ -172,6 +188,6 @@ final class KeyReader {
         computedKeys.computeIfAbsent(
             key.name(), name -> new Column(computedKeys.size(), name, key.value().type()));
     read.put(stored, key.name());
-    return new Expr.ColumnRef(stored, node.span());
+    return stored;
   }
 }

@@ -175,13 +175,16 @@ final class ViewAnswer {
 
   /** Without GROUP BY, these could be evaluated before a filter that guards them. */
   private boolean cannotFailAboveGrouping() {
+    return expressionsOfGroups().stream().noneMatch(expr -> Exprs.any(expr, Failures::canFail));
+  }
+
+  private List<Expr> expressionsOfGroups() {
     Block block = shape.block();
+    List<Expr> all = new ArrayList<>();
     for (Relation at = block.root(); at != block.aggregate(); at = ((Relation.Unary) at).input()) {
-      if (Trees.expressions(at).stream().anyMatch(expr -> Exprs.any(expr, Failures::canFail))) {
-        return false;
-      }
+      all.addAll(Trees.expressions(at));
     }
-    return true;
+    return all;
   }
 
   private MaterializedView.@Nullable Output stored(PartialAggregates.Partial partial) {
@@ -223,7 +226,38 @@ final class ViewAnswer {
     Set<Column> viewed = new HashSet<>();
     aggregate.keys().forEach(key -> Exprs.addColumns(match.viewed(key.value()), viewed));
     context.require(
-        forms.size() == aggregate.keys().size() && viewed.size() == columns.size(),
+        forms.size() == aggregate.keys().size()
+            && viewed.size() == columns.size()
+            && !spellsAnotherKey(aggregate),
         "two keys of its grouping sets are one column of the view");
+  }
+
+  /**
+   * Over a view of days, the year of a day is spelled like the year of its timestamp. If the latter
+   * is a key, the engine takes the former for it, and blanks it in other subtotals.
+   */
+  private boolean spellsAnotherKey(Relation.Aggregate aggregate) {
+    Map<Column, Expr> read = new HashMap<>();
+    aggregate.keys().forEach(key -> read.put(key.column(), keys.redirect(key.value())));
+    List<Expr> uses = new ArrayList<>(Exprs.all(Expr.class, expressionsOfGroups()));
+    read.keySet().forEach(key -> uses.add(new Expr.ColumnRef(key, aggregate.span())));
+    for (Expr use : uses) {
+      Set<Column> own = Exprs.columns(use);
+      Expr written = withValues(use, read);
+      if (!own.isEmpty()
+          && read.entrySet().stream()
+              .anyMatch(
+                  key ->
+                      !own.contains(key.getKey()) && keys.mayReadAlike(written, key.getValue()))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Expr withValues(Expr expr, Map<Column, Expr> values) {
+    return expr instanceof Expr.ColumnRef ref
+        ? values.getOrDefault(ref.column(), ref)
+        : Exprs.mapChildren(expr, child -> withValues(child, values));
   }
 }

@@ -95,6 +95,8 @@ class ResultTypesOnPostgresTest {
   private static final List<String> SINGLES =
       List.of(
           "-#",
+          "(SELECT 'a' UNION ALL SELECT NULL UNION ALL SELECT # LIMIT 1)",
+          "(SELECT k FROM (SELECT LOWER(v) AS k) a RIGHT JOIN (SELECT # AS k) b USING (k))",
           "#::text",
           "#::numeric",
           "#::numeric(12,1)",
@@ -245,6 +247,8 @@ class ResultTypesOnPostgresTest {
 
   private static boolean agrees(SqlType ours, String type, String scales, String collation) {
     return ours.kind() == SqlTypes.parse(type, Dialect.POSTGRES).kind()
+        && (ours.kind() != SqlType.Kind.VARCHAR
+            || ours.isUnboundedText() != type.equals("character varying"))
         && (scales == null || !ours.hasFixedScale() || scales.equals(String.valueOf(ours.scale())))
         && (collation == null
             || ours.collation().equals(Collation.UNKNOWN)

@@ -12,6 +12,7 @@ import dev.sqlwright.facts.block.Blocks;
 import dev.sqlwright.facts.condition.Conditions;
 import dev.sqlwright.facts.expression.Failures;
 import dev.sqlwright.rewrite.RuleContext;
+import dev.sqlwright.sql.BlockEdit;
 import dev.sqlwright.sql.ExprWriter;
 import dev.sqlwright.sql.Select;
 import dev.sqlwright.sql.SqlWriter;
@@ -230,6 +231,13 @@ public record BlockMatch(BlockShape shape, Map<Column, Column> twins, Blocks blo
       twins.forEach((own, twin) -> writer.rename(own, modelled.write(twin)));
     }
     return writer;
+  }
+
+  /**
+   * An edit after which this block reads the columns under the model's names, which may be others.
+   */
+  public BlockEdit editOver(BlockShape model, SqlWriter sql) {
+    return sql.edit(shape).offer(twins.values().stream().map(model::nameOf).toList());
   }
 
   /** Has the shared SELECT give the twin of a column, and returns its name there. */

@@ -16,6 +16,7 @@ import dev.sqlwright.rewrite.rules.common.RuleWording;
 import dev.sqlwright.sql.BlockEdit;
 import dev.sqlwright.sql.ExprWriter;
 import dev.sqlwright.sql.Patch;
+import dev.sqlwright.sql.Refusal;
 import dev.sqlwright.sql.Select;
 import dev.sqlwright.sql.SqlWriter;
 import java.util.LinkedHashSet;
@@ -228,7 +229,16 @@ final class FuseAggregates implements Rewrite {
     }
   }
 
+  private static boolean takesTypeFromItsPlace(Expr value) {
+    return (value instanceof Expr.Literal || value instanceof Expr.Parameter)
+        && value.type().kind() != SqlType.Kind.BOOLEAN;
+  }
+
   private static String filtered(Relation.Aggregate.Call call, String filter, ExprWriter writer) {
+    if (call.column().type().kind() == SqlType.Kind.BOOLEAN
+        && call.arguments().stream().anyMatch(FuseAggregates::takesTypeFromItsPlace)) {
+      throw new Refusal("inside a CASE, the argument of one of its aggregates would be text");
+    }
     Expr value = PartialAggregates.value(call);
     return call.function().toUpperCase(Locale.ROOT)
         + (call.distinct() ? "(DISTINCT " : "(")

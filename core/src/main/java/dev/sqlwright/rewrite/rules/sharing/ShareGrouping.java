@@ -94,7 +94,7 @@ final class ShareGrouping implements Rewrite {
         keys.add(twin);
         grouped.groupBy(grouped.expressions().write(twin));
       }
-      BlockEdit edit = sql.edit(shape).drop(done).replace(all, name, name, names);
+      BlockEdit edit = match.editOver(model, sql).drop(done).replace(all, name, name, names);
       ExprWriter below = match.writerOver(model, sql);
       for (Relation.Aggregate.Call call :
           Objects.requireNonNull(shape.block().aggregate()).calls()) {

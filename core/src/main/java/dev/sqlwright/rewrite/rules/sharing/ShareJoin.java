@@ -70,7 +70,13 @@ final class ShareJoin implements Rewrite {
         FilterChecks.requireCannotFailForOthers(column, match, family, context);
         names.put(column, match.expose(column, shared));
       }
-      patch = patch.and(sql.edit(shape).drop(done).replace(all, name, name, names).patch());
+      patch =
+          patch.and(
+              match
+                  .editOver(family.get(0).shape(), sql)
+                  .drop(done)
+                  .replace(all, name, name, names)
+                  .patch());
     }
     return patch.and(
         sql.withClauses()
