@@ -54,5 +54,7 @@ WITH a AS (SELECT k, v FROM h WHERE g = ?) SELECT id FROM (SELECT id, (SELECT ma
 SELECT id FROM (SELECT id, rank() OVER w FROM f WHERE g = 1 WINDOW w AS (PARTITION BY k + $1)) z
 SELECT id FROM (SELECT id, sum(k) OVER w FROM f WHERE g = 1 WINDOW w AS (ORDER BY id ROWS $1 PRECEDING)) z
 
--- A window that nothing uses still names its columns.
+-- An unused window and the size of a sample name columns and CTEs too.
 SELECT id FROM f WHERE g = 1 WINDOW w AS (PARTITION BY k)
+WITH c AS (SELECT 100 p) SELECT f.id FROM f, dim TABLESAMPLE SYSTEM ((SELECT p FROM c)) WHERE f.g = 1
+SELECT f.id FROM f, LATERAL (SELECT 1 FROM dim TABLESAMPLE SYSTEM (100 + 0 * f.id * length(f.s))) z WHERE f.g = 1

@@ -48,6 +48,7 @@ public final class Context {
   public final List<BindFault> faults = new ArrayList<>();
   public final List<Write> writes = new ArrayList<>();
   public final List<Block> blocks = new ArrayList<>();
+  public final List<Span> unbound = new ArrayList<>(0);
   public final List<BoundStatement.RenamedColumn> renamedColumns = new ArrayList<>(0);
   public final Views views = new Views(this);
 

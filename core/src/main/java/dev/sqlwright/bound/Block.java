@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * @param groupItems each key of GROUP BY where it is written, inside ROLLUP and CUBE too
  * @param withClauses the WITH clauses whose names it can see, outermost first
  * @param intoVariables the INTO by which a procedure keeps its first row
- * @param unusedWindows the entries of its WINDOW clause that nothing names, which are not bound
  * @param regular false with INTO, FOR UPDATE, CONNECT BY, a WINDOW clause, GROUP BY ALL or {@code
  *     (+)}, which tie its clauses together in ways that this record does not show
  */
@@ -34,7 +33,6 @@ public record Block(
     List<Expr.ColumnRef> groupItems,
     List<Span> withClauses,
     @Nullable Span intoVariables,
-    List<Span> unusedWindows,
     boolean regular) {
 
   public enum Kind {

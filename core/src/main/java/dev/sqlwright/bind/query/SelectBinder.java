@@ -151,6 +151,7 @@ public final class SelectBinder {
     }
     Query query = new Query(aboveWhere(rows, sets, items), items.columns(), span);
     context.plusMarks = outerMarks;
+    selection.unusedWindows().forEach(window -> context.unbound.add(context.span(window)));
     context.blocks.add(
         new Block(
             Block.Kind.SELECT,
@@ -164,7 +165,6 @@ public final class SelectBinder {
             selection.groupItems,
             Cte.visibleClauses(scope),
             select.intoVariables() == null ? null : context.span(select.intoVariables()),
-            selection.unusedWindows().stream().map(context::span).toList(),
             isRegular() && (where == null) == (select.where() == null)));
     return query;
   }

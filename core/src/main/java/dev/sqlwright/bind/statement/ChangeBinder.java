@@ -101,7 +101,6 @@ final class ChangeBinder {
             List.of(),
             Cte.visibleClauses(scope),
             /* intoVariables= */ null,
-            /* unusedWindows= */ List.of(),
             (filter == null) == (where == null)));
     return rows;
   }
@@ -156,7 +155,6 @@ final class ChangeBinder {
             List.of(),
             Cte.visibleClauses(scope),
             /* intoVariables= */ null,
-            /* unusedWindows= */ List.of(),
             true));
     if (conditions.isEmpty() || conditions.size() < merge.branches().size()) {
       return rows;

@@ -65,6 +65,7 @@ public final class StatementBinder {
         context.writes,
         context.definitions,
         context.blocks,
+        context.unbound,
         context.faults,
         context.columnCount(),
         routine,

@@ -86,8 +86,9 @@ public final class Stager {
       return "it has more than " + MOST_SCANS + " reads of tables";
     } else if (FullJoins.anyLacksEquality(facts.relations())) {
       return "a FULL JOIN with no equality runs only while the planner sees the filters above it";
-    } else if (statement.blocks().stream().anyMatch(block -> !block.unusedWindows().isEmpty())) {
-      return "a WINDOW clause defines a window that nothing uses, and we cannot tell what that reads";
+    } else if (!statement.unbound().isEmpty()) {
+      return "we cannot tell what an unused window or a computed TABLESAMPLE reads: "
+          + statement.unbound().get(0).excerpt(60);
     }
     if (statement.query() == null) {
       // Its RETURNING can read any column of any of its tables.

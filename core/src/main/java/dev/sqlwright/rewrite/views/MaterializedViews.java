@@ -166,6 +166,7 @@ public record MaterializedViews(List<MaterializedView> all) {
                 write.span())),
         stated.definitions(),
         stated.blocks(),
+        stated.unbound(),
         stated.faults(),
         stated.columnCount(),
         null,

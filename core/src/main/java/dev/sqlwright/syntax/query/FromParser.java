@@ -356,14 +356,13 @@ public final class FromParser {
     }
     boolean versioned = TableVersions.accept(grammar);
     boolean sampled = in.token == Token.TABLESAMPLE && TableOperatorParser.starts(in);
-    if (sampled) {
-      new TableOperatorParser(grammar, in).sample();
-    }
+    List<Expression> arguments =
+        sampled ? new TableOperatorParser(grammar, in).sample() : List.of();
     Alias alias = alias();
     versioned |= alias != null && TableVersions.accept(grammar);
     Identifier position = position();
     FromItem table = new FromItem.Table(name, alias, position, versioned, start, in.previousEnd);
-    return sampled ? new FromItem.Sampled(table, start, in.previousEnd) : table;
+    return sampled ? new FromItem.Sampled(table, arguments, start, in.previousEnd) : table;
   }
 
   /** {@code AT pos} or {@code WITH OFFSET [AS pos]}, if it is here. */

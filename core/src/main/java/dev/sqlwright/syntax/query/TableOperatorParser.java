@@ -65,8 +65,8 @@ public final class TableOperatorParser {
         return matchRecognize(input, start);
       }
       default -> {
-        sample();
-        FromItem sampled = new FromItem.Sampled(input, start, in.previousEnd);
+        List<Expression> arguments = sample();
+        FromItem sampled = new FromItem.Sampled(input, arguments, start, in.previousEnd);
         Alias alias = grammar.from.alias();
         return alias == null
             ? sampled
@@ -75,7 +75,9 @@ public final class TableOperatorParser {
     }
   }
 
-  void sample() {
+  /** Gives the size of the sample and its seed, where they are written as expressions. */
+  List<Expression> sample() {
+    List<Expression> arguments = new ArrayList<>();
     if (in.accept("resample")) {
       in.expect(Token.OPEN);
       RESAMPLE_OPTIONS.acceptAll(grammar);
@@ -86,7 +88,7 @@ public final class TableOperatorParser {
         grammar.selects.items();
       }
       in.expect(Token.CLOSE);
-      return;
+      return arguments;
     }
     in.next();
     if (in.token != Token.OPEN) {
@@ -101,13 +103,14 @@ public final class TableOperatorParser {
         grammar.expression();
       }
     } else {
-      grammar.expressions.list();
+      arguments.addAll(grammar.expressions.list());
       in.acceptAny("percent", "rows");
     }
     in.expect(Token.CLOSE);
     if (in.acceptAny("repeatable", "seed")) {
-      grammar.expressions.parenthesizedList();
+      arguments.addAll(grammar.expressions.parenthesizedList());
     }
+    return arguments;
   }
 
   private FromItem pivot(FromItem input, int start) {

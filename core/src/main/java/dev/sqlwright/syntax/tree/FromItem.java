@@ -73,7 +73,8 @@ public sealed interface FromItem extends Node {
   record Aliased(FromItem input, Alias alias, int start, int end) implements FromItem {}
 
   /** TABLESAMPLE: some of the rows of its input. */
-  record Sampled(FromItem input, int start, int end) implements FromItem {}
+  record Sampled(FromItem input, List<Expression> arguments, int start, int end)
+      implements FromItem {}
 
   /**
    * PIVOT.
