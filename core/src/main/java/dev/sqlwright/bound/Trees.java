@@ -183,6 +183,17 @@ public final class Trees {
     return input instanceof Relation.Project ? null : aggregateBeneath(input);
   }
 
+  /** Whether the query groups or numbers its rows, so that no planner merges it into a join. */
+  public static boolean readsAllRowsFirst(Relation root) {
+    if (root instanceof Relation.SetOperation operation) {
+      return !operation.all() || operation.inputs().stream().allMatch(Trees::readsAllRowsFirst);
+    }
+    return root instanceof Relation.Aggregate
+        || root instanceof Relation.Window
+        || root instanceof Relation.Distinct
+        || (root instanceof Relation.Unary unary && readsAllRowsFirst(unary.input()));
+  }
+
   /** What a tree of joins joins, from left to right; the relation itself if it is no join. */
   public static List<Relation> joinedItems(Relation from) {
     List<Relation> items = new ArrayList<>();

@@ -91,7 +91,7 @@ public final class Facts {
 
   public FallibleColumns fallibleColumns() {
     if (fallibleColumns == null) {
-      fallibleColumns = new FallibleColumns(origins());
+      fallibleColumns = new FallibleColumns(origins(), dialect);
     }
     return fallibleColumns;
   }

@@ -1,7 +1,7 @@
 package dev.sqlwright.rewrite;
 
 import dev.sqlwright.bound.Definition;
-import dev.sqlwright.facts.relation.FullJoins;
+import dev.sqlwright.facts.relation.PlanDependence;
 import dev.sqlwright.sql.Edit;
 import dev.sqlwright.sql.Refusal;
 import java.util.ArrayList;
@@ -101,8 +101,9 @@ public final class Search {
   public static boolean canRewrite(Draft draft) {
     // A correlated CTE reads outer columns from a place that no block shows.
     return draft.facts().statement().unresolved().isEmpty()
+        && draft.facts().statement().unbound().isEmpty()
         && draft.facts().statement().definitions().stream().noneMatch(Definition::correlated)
-        && !FullJoins.anyLacksEquality(draft.facts().relations());
+        && PlanDependence.reason(draft.facts().relations()) == null;
   }
 
   public static boolean isTooLarge(Draft draft) {

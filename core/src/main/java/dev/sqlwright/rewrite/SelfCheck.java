@@ -60,15 +60,12 @@ public final class SelfCheck {
     Set<TableName> allowed = tables(old);
     boolean readsNewView = allowed.addAll(NamedTables.materializedViews(facts));
     checkReads(old, facts, allowed);
-    if (!old.dialect().has(Capability.DISTRIBUTION_KEYS) && materializesFallibleCte(old, facts)) {
-      throw new Refusal(
-          "a second reader would have PostgreSQL compute all the rows of a CTE that can fail");
-    }
     if (!old.dialect().has(Capability.DISTRIBUTION_KEYS)
         && !NumberedParameters.keepTheirTypes(old, facts)) {
       throw new Refusal(
           "another use of a numbered parameter would come first, and decide its type");
     }
+    FailureCheck.check(old, facts);
     StoredQueries.check(old, facts, before.variables());
     if (movesVariableBesideColumn(old, facts, before.variables())) {
       throw new Refusal("it would put a variable where a column has the same name");
@@ -76,19 +73,6 @@ public final class SelfCheck {
     checkResult(
         old, facts, readsNewView ? SelfCheck::isSameOnceStored : Interchangeable::isSameType);
     return facts;
-  }
-
-  /**
-   * While it is merged into its one reader, a column is computed only for the rows that get there.
-   */
-  private static boolean materializesFallibleCte(Facts old, Facts facts) {
-    Set<String> merged = new HashSet<>();
-    old.statement().definitions().stream()
-        .filter(cte -> !isKept(cte, old))
-        .forEach(cte -> merged.add(cte.name()));
-    return facts.statement().definitions().stream()
-        .filter(cte -> merged.contains(cte.name()) && isKept(cte, facts))
-        .anyMatch(cte -> facts.fallibleColumns().hasAny(cte.body()));
   }
 
   private static boolean movesVariableBesideColumn(Facts old, Facts facts, Set<String> variables) {
@@ -110,10 +94,6 @@ public final class SelfCheck {
                         edit ->
                             edit.span().contains(list.span()) || list.span().contains(edit.span())))
         .anyMatch(InLists::dependsOnItsPlace);
-  }
-
-  private static boolean isKept(Definition definition, Facts facts) {
-    return definition.isKeptFor(facts.blocks().uses(definition).size());
   }
 
   /** A view stores a sum in a NUMERIC that declares no scale, and each value keeps its own. */

@@ -43,6 +43,10 @@ public final class Select {
 
   /** Reads these inputs, which {@linkplain BlockShape#canJoinFirst can be joined first}. */
   public Select from(Set<Block.Input> inputs, List<BlockShape.Term> terms) {
+    if (inputs.size() < shape.inputs().size()
+        && terms.stream().anyMatch(term -> isFallibleJoin(term, inputs))) {
+      throw new Refusal("a join that can fail would come before the joins that may spare it");
+    }
     for (Block.Input input : shape.inputs()) {
       if (inputs.contains(input)) {
         from.add(
@@ -52,6 +56,12 @@ public final class Select {
       }
     }
     return where(terms);
+  }
+
+  private boolean isFallibleJoin(BlockShape.Term term, Set<Block.Input> inputs) {
+    return term.inputs().size() > 1
+        && inputs.containsAll(term.inputs())
+        && sql.facts().fallibleColumns().failsUnguarded(term.expr());
   }
 
   /** Reads these inputs with inner joins, whatever their joins in the block. */

@@ -84,11 +84,7 @@ final class PostgresReferee implements Referee {
     try {
       actual = rewrite == null ? wanted : run("", rewrite);
     } catch (SQLException e) {
-      boolean excused =
-          isDataError(e)
-              && (planSkipsInput()
-                  || anyRerun(answer -> answer == null)
-                  || (isUnsupportedValue(e) && failsOnceAnalysed()));
+      boolean excused = isDataError(e) && (planSkipsInput() || anyRerun(answer -> answer == null));
       return new Ruling(
           excused ? Verdict.UNDECIDED : Verdict.WRONG, REWRITE_FAILS + e.getMessage());
     }
@@ -115,16 +111,6 @@ final class PostgresReferee implements Referee {
 
   private static boolean isUnsupportedValue(SQLException e) {
     return UNSUPPORTED_VALUE.matcher(String.valueOf(e.getMessage())).find();
-  }
-
-  /** The planner tries a LIKE on the common values in a table's statistics. */
-  private boolean failsOnceAnalysed() {
-    try {
-      run("BEGIN; ANALYZE;", original);
-      return false;
-    } catch (SQLException e) {
-      return isUnsupportedValue(e);
-    }
   }
 
   private boolean planSkipsInput() {

@@ -32,6 +32,9 @@ final class PostgresSession implements AutoCloseable {
   private static final Pattern TEMP_NAME = Pattern.compile("#(\\w+)");
   private static final Pattern DATE_PART = Pattern.compile("(?i)(DATEADD|DATEDIFF)\\((\\w+),");
 
+  /** The driver calls MONEY a DOUBLE too. */
+  private static final Pattern FINITE_NUMBER = Pattern.compile("[-+.\\de]+");
+
   /** A sum of doubles depends on the order of its terms in the digits after these. */
   private static final MathContext FLOAT_DIGITS = new MathContext(10);
 
@@ -115,7 +118,7 @@ final class PostgresSession implements AutoCloseable {
           value = value.stripTrailing();
         }
         row.add(
-            types[i] == Types.DOUBLE && value != null && Double.isFinite(result.getDouble(i + 1))
+            value != null && types[i] == Types.DOUBLE && FINITE_NUMBER.matcher(value).matches()
                 ? new BigDecimal(value).round(FLOAT_DIGITS).stripTrailingZeros().toPlainString()
                 : value);
       }

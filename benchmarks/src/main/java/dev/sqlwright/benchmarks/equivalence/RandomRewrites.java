@@ -4,6 +4,7 @@ import dev.sqlwright.benchmarks.equivalence.Referee.Verdict;
 import dev.sqlwright.benchmarks.equivalence.Trial.Check;
 import dev.sqlwright.benchmarks.equivalence.Trial.Origin;
 import dev.sqlwright.benchmarks.equivalence.generator.Choices;
+import dev.sqlwright.benchmarks.equivalence.generator.Hazard;
 import dev.sqlwright.rewrite.rules.Rewrites;
 import java.sql.SQLException;
 import java.util.EnumMap;
@@ -41,16 +42,19 @@ public final class RandomRewrites {
 
   final Map<String, Integer> faults = new TreeMap<>();
   private final Consumer<String> log;
+  private final HazardMix hazards;
   private boolean shrinks;
 
-  RandomRewrites(Consumer<String> log) {
+  RandomRewrites(Consumer<String> log, HazardMix hazards) {
+    this.hazards = hazards;
     this.log = log;
     Rewrites.docs().forEach(doc -> fired.put(doc.name(), 0));
   }
 
-  /** Takes the number of the first statement, and how many to try. */
+  /** Takes the number of the first statement, how many to try, and maybe a hazard for all. */
   public static void main(String[] args) throws SQLException {
-    RandomRewrites run = new RandomRewrites(System.out::println);
+    HazardMix hazards = args.length > 2 ? HazardMix.only(Hazard.valueOf(args[2])) : HazardMix.USUAL;
+    RandomRewrites run = new RandomRewrites(System.out::println, hazards);
     run.run(Integer.parseInt(args[0]), Integer.parseInt(args[1]));
     System.out.println(run.summary());
     System.exit(run.faults.isEmpty() ? 0 : 1);
@@ -88,7 +92,7 @@ public final class RandomRewrites {
     Verdict alone;
     do {
       choices = new Choices(seeds.nextLong());
-      trial = new Trial(choices, site);
+      trial = new Trial(choices, site, hazards);
       alone = trial.alone.verdict();
       draws.merge(alone, 1, Integer::sum);
     } while (alone != Verdict.SAME_ROWS
@@ -138,11 +142,11 @@ public final class RandomRewrites {
             .replaceFirst("(?s)[\"\\[\\n\\d].*", "");
   }
 
-  private static String shrunk(Check found, Choices choices, Arena.Site site, long seed) {
+  private String shrunk(Check found, Choices choices, Arena.Site site, long seed) {
     // Without the kind, it could slide from one fault into another.
     Function<Choices, Optional<Check>> fault =
         replay -> {
-          Trial trial = new Trial(replay, site);
+          Trial trial = new Trial(replay, site, hazards);
           if (trial.alone.verdict() != Verdict.ORIGINAL_DOES_NOT_RUN) {
             trial.check(found.origin(), seed);
           }
@@ -155,11 +159,11 @@ public final class RandomRewrites {
     List<Integer> simplest =
         Choices.shrink(
             choices.made(),
-            replay -> Trial.draw(replay, site.world()),
+            replay -> hazards.statement(replay, site.world()),
             replay -> fault.apply(replay).isPresent());
     return describe(
         fault.apply(new Choices(simplest)).orElse(found),
-        Trial.draw(new Choices(simplest), site.world()),
+        hazards.statement(new Choices(simplest), site.world()),
         site);
   }
 

@@ -10,8 +10,6 @@ import dev.sqlwright.api.optimize.OptimizeOptions;
 import dev.sqlwright.benchmarks.equivalence.Referee.Ruling;
 import dev.sqlwright.benchmarks.equivalence.Referee.Verdict;
 import dev.sqlwright.benchmarks.equivalence.generator.Choices;
-import dev.sqlwright.benchmarks.equivalence.generator.Hazard;
-import dev.sqlwright.benchmarks.equivalence.generator.World;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
 import dev.sqlwright.decompose.Decomposer;
@@ -30,9 +28,6 @@ import java.util.stream.Stream;
 
 /** One made-up statement against every form that we make of it. */
 final class Trial {
-  /** A right rewrite may change the plan, and with it what RANDOM() gives each row. */
-  private static final List<Hazard> HAZARDS =
-      List.of(Hazard.FAILURES, Hazard.UNLIKE_TYPES, Hazard.USER_FUNCTIONS, Hazard.PARAMETERS);
 
   private static final int LONGEST_WALK = 4;
 
@@ -54,15 +49,11 @@ final class Trial {
   private final Map<String, Ruling> compared = new HashMap<>();
 
   /** Draws the statement, and runs it by itself. */
-  Trial(Choices choose, Arena.Site site) {
+  Trial(Choices choose, Arena.Site site, HazardMix hazards) {
     sqlwright = site.world().sqlwright;
     referee = site.referee();
-    statement = draw(choose, site.world());
+    statement = hazards.statement(choose, site.world());
     alone = referee.compare(statement, null);
-  }
-
-  static String draw(Choices choose, World world) {
-    return world.statement(choose, choose.percent(25) ? choose.oneOf(HAZARDS) : Hazard.NONE);
   }
 
   /** The seed picks among the rules' proposals, and the options of the commands. */

@@ -19,7 +19,7 @@ class RandomRewritesTest {
   @Test
   void everyFormReturnsTheRowsOfItsStatement() throws SQLException {
     List<String> log = new ArrayList<>();
-    RandomRewrites run = new RandomRewrites(log::add);
+    RandomRewrites run = new RandomRewrites(log::add, HazardMix.USUAL);
     run.run(0, STATEMENTS);
 
     assertThat(run.faults).as(String.join("\n", log)).isEmpty();

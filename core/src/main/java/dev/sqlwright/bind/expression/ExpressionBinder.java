@@ -54,7 +54,11 @@ public final class ExpressionBinder {
     } else if (node instanceof Expression.Cast cast) {
       SqlType type = SqlTypes.of(cast.type(), scope.context.dialect);
       Expr operand = bind(cast.operand(), scope);
-      return new Expr.Cast(operand, Types.cast(operand, type), cast.safe(), span);
+      return new Expr.Cast(
+          operand,
+          Types.cast(operand, type, scope.context.dialect.typeSystem()),
+          cast.safe(),
+          span);
     } else if (node instanceof Expression.InList in) {
       return new Expr.InList(
           bind(in.operand(), scope), bind(in.items(), scope), in.negated(), span);

@@ -148,8 +148,15 @@ public final class Types {
     return unknown && !hasNone ? Collation.UNKNOWN : type.collation();
   }
 
-  static SqlType cast(Expr value, SqlType to) {
-    return to.isText() ? to.withCollation(collationOf(value)) : to;
+  static SqlType cast(Expr value, SqlType to, TypeSystem system) {
+    SqlType from = value.type();
+    // PostgreSQL's bare NUMERIC leaves a number that has no declared size as it is.
+    boolean unchanged = system == TypeSystem.POSTGRES && isBareDecimal(from) && isBareDecimal(to);
+    return unchanged ? from : to.isText() ? to.withCollation(collationOf(value)) : to;
+  }
+
+  private static boolean isBareDecimal(SqlType type) {
+    return type.kind() == Kind.DECIMAL && type.size() == 0;
   }
 
   /**

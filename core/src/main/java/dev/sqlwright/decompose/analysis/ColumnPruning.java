@@ -244,6 +244,8 @@ public final class ColumnPruning {
               namesAreGuessed |= node instanceof Expr.Assumed || node instanceof Expr.Unresolved;
               if (node instanceof Expr.Assumed) {
                 Exprs.columns(node).forEach(column -> guessed.add(column.name()));
+              } else if (node instanceof Expr.Unresolved name) {
+                name.candidates().forEach(column -> guessed.add(column.name()));
               }
             });
       }

@@ -76,6 +76,8 @@ public final class CopiedFilters {
   /** The terms that a stage of a query's rows can hold, when it has only these columns. */
   List<Expr> onColumns(Relation rows, Collection<Column> stored) {
     Set<Column> columns = new HashSet<>(stored);
+    // A test of such a column would sink below the filters that keep it from failing.
+    columns.removeIf(facts.fallibleColumns()::contains);
     return Conditions.weaken(
         Conditions.about(of(rows), columns::contains),
         atom -> Exprs.readsAQuery(atom) ? null : atom);

@@ -5,11 +5,10 @@ import dev.sqlwright.bound.Definition;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
-import dev.sqlwright.text.Span;
+import dev.sqlwright.bound.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /**
  * A CTE that is used several times, or whose rows narrow another scan, computed once.
@@ -24,10 +23,6 @@ public record SharedQuery(
     boolean ofView,
     boolean large)
     implements Candidate {
-  // The parser does not keep this hint.
-  private static final Pattern NOT_MATERIALIZED =
-      Pattern.compile("\\bnot\\s+materialized\\b", Pattern.CASE_INSENSITIVE);
-
   static Optional<SharedQuery> of(Analysis analysis, Definition definition, Candidates finder) {
     List<Relation.Use> uses = analysis.inputs().uses(definition);
     Relation root = definition.body().root();
@@ -50,32 +45,13 @@ public record SharedQuery(
     // A user's filter or join may be all that keeps a zero from a division in the body. PostgreSQL,
     // though, computes a CTE that is used twice in full.
     boolean ofView = analysis.views().viewOf(definition) != null;
-    boolean materialized = !analysis.hasKeys() && !ofView && !isNotMaterialized(definition);
+    boolean materialized = !analysis.hasKeys() && !ofView && definition.isKeptFor(uses.size());
     boolean computedWhole =
         !analysis.inputs().isGuarded(definition)
-            && (materialized || (!filtered && readsAllRowsFirst(root)));
+            && (materialized || (!filtered && Trees.readsAllRowsFirst(root)));
     return traits.infallible() || computedWhole
         ? Optional.of(new SharedQuery(definition, uses, filters, ofView, traits.large()))
         : Optional.empty();
-  }
-
-  private static boolean isNotMaterialized(Definition cte) {
-    return NOT_MATERIALIZED
-        .matcher(
-            new Span(cte.span().source(), cte.span().start(), cte.body().span().start()).text())
-        .find();
-  }
-
-  /** No planner merges such a body into the joins around it. */
-  private static boolean readsAllRowsFirst(Relation root) {
-    if (root instanceof Relation.SetOperation operation) {
-      return !operation.all()
-          || operation.inputs().stream().allMatch(SharedQuery::readsAllRowsFirst);
-    }
-    return root instanceof Relation.Aggregate
-        || root instanceof Relation.Window
-        || root instanceof Relation.Distinct
-        || (root instanceof Relation.Unary unary && readsAllRowsFirst(unary.input()));
   }
 
   private static boolean fitsATable(Analysis analysis, Relation.Use use, Candidates finder) {

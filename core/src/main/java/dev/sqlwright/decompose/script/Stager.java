@@ -9,7 +9,7 @@ import dev.sqlwright.decompose.analysis.Analysis;
 import dev.sqlwright.decompose.analysis.Enclosure;
 import dev.sqlwright.decompose.analysis.ExpandedViews;
 import dev.sqlwright.facts.Facts;
-import dev.sqlwright.facts.relation.FullJoins;
+import dev.sqlwright.facts.relation.PlanDependence;
 import dev.sqlwright.rewrite.Draft;
 import dev.sqlwright.sql.FreshNames;
 import dev.sqlwright.text.Span;
@@ -84,11 +84,14 @@ public final class Stager {
       return "a prepared statement runs later, when the tables may have changed";
     } else if (Trees.only(Relation.Scan.class, facts.relations()).size() > MOST_SCANS) {
       return "it has more than " + MOST_SCANS + " reads of tables";
-    } else if (FullJoins.anyLacksEquality(facts.relations())) {
-      return "a FULL JOIN with no equality runs only while the planner sees the filters above it";
+
     } else if (!statement.unbound().isEmpty()) {
       return "we cannot tell what an unused window or a computed TABLESAMPLE reads: "
           + statement.unbound().get(0).excerpt(60);
+    }
+    String planDependence = PlanDependence.reason(facts.relations());
+    if (planDependence != null) {
+      return planDependence;
     }
     if (statement.query() == null) {
       // Its RETURNING can read any column of any of its tables.

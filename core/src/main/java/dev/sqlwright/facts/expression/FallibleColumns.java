@@ -6,7 +6,10 @@ import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
+import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.dialect.Builtin;
+import dev.sqlwright.dialect.Capability;
+import dev.sqlwright.dialect.Dialect;
 import dev.sqlwright.facts.relation.Origins;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -19,16 +22,18 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns that a subquery, CTE or view computes by a bare division, by parsing text, or by a
- * look-up that may find two rows. An engine inlines such a query, and computes the column only for
- * the rows that get as far as its reader. Overflow, and what a CASE guards, do not count: a view
- * that many queries read would have met those already.
+ * The columns that a subquery, CTE or view computes by a bare division, by parsing text, by a cast
+ * that may meet a NaN, or by a look-up that may find two rows. An engine inlines such a query, and
+ * computes the column only for the rows that get as far as its reader. Overflow, and what a CASE
+ * guards, do not count: a view that many queries read would have met those already.
  */
 public final class FallibleColumns {
   private final Origins origins;
+  private final Dialect dialect;
   private final Map<Column, Boolean> known = new HashMap<>();
 
-  public FallibleColumns(Origins origins) {
+  public FallibleColumns(Origins origins, Dialect dialect) {
+    this.dialect = dialect;
     this.origins = origins;
   }
 
@@ -55,14 +60,17 @@ public final class FallibleColumns {
   public boolean hasAny(Query query) {
     return query.columns().stream()
         .flatMap(column -> origins.inputs(column).stream())
-        .anyMatch(output -> failsUnguarded(output) || aggregatesAny(output));
+        .anyMatch(this::failsUnguarded);
   }
 
-  private boolean aggregatesAny(Expr output) {
-    return Exprs.columns(output).stream()
-        .filter(column -> origins.producer(column) instanceof Relation.Aggregate)
-        .flatMap(column -> origins.inputs(column).stream())
-        .anyMatch(this::failsUnguarded);
+  /** Whether any step at or beneath the root can fail in these ways, subqueries included. */
+  public boolean anywhereIn(Relation root) {
+    return Trees.beneath(root).stream()
+        .anyMatch(
+            step ->
+                step instanceof Relation.Use
+                    ? !inside(step, column -> true).isEmpty()
+                    : Trees.expressions(step).stream().anyMatch(this::failsUnguarded));
   }
 
   /**
@@ -107,6 +115,7 @@ public final class FallibleColumns {
           || (choice.operand() != null && failsUnguarded(choice.operand()));
     }
     return dividesOrParses(expr)
+        || mayCastNaN(expr)
         || failsForSomeOuterRow(expr)
         || Exprs.children(expr).stream().anyMatch(this::failsUnguarded);
   }
@@ -115,9 +124,22 @@ public final class FallibleColumns {
     return node instanceof Expr.Subquery subquery
         && !subquery.outerColumns().isEmpty()
         && ((subquery.kind() == Expr.Subquery.Kind.SCALAR && Failures.canFail(subquery))
-            || Trees.beneath(subquery.query().root()).stream()
-                .flatMap(inside -> Trees.expressions(inside).stream())
-                .anyMatch(this::failsUnguarded));
+            || anywhereIn(subquery.query().root()));
+  }
+
+  /** Floats can be NaN, and so can PostgreSQL's NUMERIC. No integer stands for it. */
+  private boolean mayCastNaN(Expr node) {
+    return node instanceof Expr.Cast cast
+        && cast.type().isInteger()
+        && Failures.canFail(cast)
+        && Exprs.columns(cast).stream()
+            .filter(column -> !(origins.producer(column) instanceof Relation.Aggregate))
+            .anyMatch(column -> hasNaN(column.type()));
+  }
+
+  private boolean hasNaN(SqlType type) {
+    return type.isNumber()
+        && !(dialect.has(Capability.DISTRIBUTION_KEYS) ? type.isExactNumber() : type.isInteger());
   }
 
   private static boolean dividesOrParses(Expr node) {

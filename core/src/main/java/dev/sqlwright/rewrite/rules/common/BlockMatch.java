@@ -11,6 +11,7 @@ import dev.sqlwright.facts.block.BlockShape;
 import dev.sqlwright.facts.block.Blocks;
 import dev.sqlwright.facts.condition.Conditions;
 import dev.sqlwright.facts.expression.Failures;
+import dev.sqlwright.facts.expression.FallibleColumns;
 import dev.sqlwright.rewrite.RuleContext;
 import dev.sqlwright.sql.BlockEdit;
 import dev.sqlwright.sql.ExprWriter;
@@ -95,12 +96,14 @@ public record BlockMatch(BlockShape shape, Map<Column, Column> twins, Blocks blo
    * CASE, a COALESCE or an OR around it would have spared its failure.
    */
   public void requireUnguarded(RuleContext context) {
+    FallibleColumns fallible = context.facts().fallibleColumns();
     List<Expr> work = new ArrayList<>(shape.terms().stream().map(BlockShape.Term::expr).toList());
     if (shape.block().aggregate() != null) {
       work.addAll(Trees.expressions(shape.block().aggregate()));
     }
     context.require(
-        work.stream().map(Failures::widen).noneMatch(context.facts().fallibleColumns()::canFail)
+        (work.stream().map(Failures::widen).noneMatch(fallible::canFail)
+                && !fallible.anywhereIn(shape.block().root()))
             || !Failures.isGuarded(shape.block(), context.facts()),
         "it could fail, and the original runs it only under a condition");
   }

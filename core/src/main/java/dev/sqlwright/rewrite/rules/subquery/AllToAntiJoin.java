@@ -5,10 +5,12 @@ import dev.sqlwright.bound.Comparison;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.facts.block.BlockShape;
 import dev.sqlwright.facts.block.SidedComparison;
+import dev.sqlwright.facts.expression.FallibleColumns;
 import dev.sqlwright.facts.relation.Nullability;
 import dev.sqlwright.facts.relation.NullableColumns;
 import dev.sqlwright.rewrite.Rewrite;
 import dev.sqlwright.rewrite.RuleContext;
+import dev.sqlwright.rewrite.rules.common.JoinTerms;
 import dev.sqlwright.sql.BlockEdit;
 import dev.sqlwright.sql.SqlWriter;
 import java.util.Objects;
@@ -62,6 +64,14 @@ final class AllToAntiJoin implements Rewrite {
     }
   }
 
+  /** Whether the comparison sees only the pairs of rows that a join by keys has matched. */
+  private static boolean isTestedLast(Expr listed, BlockShape inner) {
+    JoinTerms terms = JoinTerms.of(inner.terms(), column -> inner.owner(column) != null);
+    return !inner.inputsOf(listed).isEmpty()
+        && terms.inequalities().isEmpty()
+        && terms.others().isEmpty();
+  }
+
   private static String antiJoin(
       BlockShape shape, Expr value, Comparison objection, BlockShape inner, RuleContext context) {
     Expr listed = Objects.requireNonNull(inner.block().project()).outputs().get(0).value();
@@ -71,6 +81,14 @@ final class AllToAntiJoin implements Rewrite {
             && context.facts().determinism().isMovable(inner.block().root()),
         "it calls a function that is volatile, or that we do not know");
     context.requireCannotFail(listed);
+    // The original computes these only for the rows that an outer row finds.
+    FallibleColumns fallible = context.facts().fallibleColumns();
+    fallible
+        .inside(inner.block().rows(), context.facts().requiredColumns()::isRequired)
+        .forEach(context::requireCannotFail);
+    if (fallible.failsUnguarded(value) && !isTestedLast(listed, inner)) {
+      context.requireCannotFail(value);
+    }
     context.requireComparesAlike(new SidedComparison(value, objection, listed));
     context.require(
         shape.readsOnly(value, shape.inputs())
@@ -94,7 +112,7 @@ final class AllToAntiJoin implements Rewrite {
     NullableColumns nulls = context.facts().nullability();
     // A bare equality becomes a hash key, which is computed even for a row whose list is empty.
     boolean certain =
-        !context.facts().fallibleColumns().canFail(value)
+        !fallible.canFail(value)
             && nulls.of(inner.block().rows(), listed) == Nullability.NOT_NULL
             && shape.inputsOf(value).size() == 1
             && shape.inputsOf(value).stream()

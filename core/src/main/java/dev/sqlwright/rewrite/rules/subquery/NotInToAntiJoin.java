@@ -100,8 +100,11 @@ final class NotInToAntiJoin implements Rewrite {
     context.require(
         context.facts().determinism().isMovable(list),
         "it calls a function that is volatile, or that we do not know");
+    // NOT IN does not compute the value for an empty list, but a join's key is always computed.
+    boolean guardsValue = context.facts().fallibleColumns().failsUnguarded(value);
     context.require(
-        !(listHasNulls || valueIsNullable) || context.facts().determinism().isRepeatable(list),
+        !(listHasNulls || valueIsNullable || guardsValue)
+            || context.facts().determinism().isRepeatable(list),
         "two copies of its subquery could give different rows");
     context.require(
         !value.type().mayBeRow() || !(listHasNulls || valueIsNullable),
@@ -118,6 +121,12 @@ final class NotInToAntiJoin implements Rewrite {
             + column
             + ")";
     String tested = sql.expressions(shape).qualified().operand(value);
+    if (guardsValue) {
+      if (context.isColumnStore()) {
+        throw new Refusal("its value could fail where the list is empty");
+      }
+      tested = "CASE WHEN EXISTS " + sql.parenthesized(rows) + " THEN " + tested + " END";
+    }
     List<String> terms = new ArrayList<>();
     terms.add(
         "NOT EXISTS "

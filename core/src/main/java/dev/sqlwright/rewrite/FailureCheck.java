@@ -1,0 +1,93 @@
+package dev.sqlwright.rewrite;
+
+import dev.sqlwright.bound.Block;
+import dev.sqlwright.bound.Definition;
+import dev.sqlwright.bound.Expr;
+import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.Trees;
+import dev.sqlwright.facts.Facts;
+import dev.sqlwright.facts.condition.Conditions;
+import dev.sqlwright.facts.expression.Failures;
+import dev.sqlwright.sql.Refusal;
+import java.util.List;
+
+/**
+ * A rule answers for the expressions that it moves. These are the ways in which any rule can take a
+ * guard from one that it leaves in place.
+ */
+final class FailureCheck {
+  private FailureCheck() {}
+
+  static void check(Facts old, Facts facts) {
+    for (Definition cte : old.statement().definitions()) {
+      if (becomesKept(cte, old, facts) && reliesOnMerging(cte, old)) {
+        throw new Refusal(
+            "with a second reader a CTE may be computed whole, and reach an error that the original avoids");
+      }
+    }
+    int conditions = fallibleConditions(facts);
+    if (conditions > 1 && conditions > fallibleConditions(old) && filtersFallibleInput(old)) {
+      throw new Refusal("a copy of a condition that can fail would lack the filters around it");
+    }
+  }
+
+  /** Redshift too may compute a CTE once when it has several readers. */
+  private static boolean becomesKept(Definition cte, Facts old, Facts facts) {
+    return !isKept(cte, old)
+        && facts.statement().definitions().stream()
+            .anyMatch(now -> now.name().equals(cte.name()) && isKept(now, facts));
+  }
+
+  private static boolean isKept(Definition definition, Facts facts) {
+    return definition.isKeptFor(facts.blocks().uses(definition).size());
+  }
+
+  /**
+   * Merged into its reader, a CTE skips the columns and rows that the reader does not want, and its
+   * constants filter the tables that it is joined to.
+   */
+  private static boolean reliesOnMerging(Definition cte, Facts facts) {
+    return (facts.fallibleColumns().anywhereIn(cte.body().root()) && !isComputedWhole(cte, facts))
+        || (hasConstant(cte, facts) && fallibleConditions(facts) > 0);
+  }
+
+  private static boolean isComputedWhole(Definition cte, Facts facts) {
+    List<Expr.Subquery> subqueries =
+        facts.relations().stream()
+            .flatMap(relation -> Exprs.subqueries(Trees.expressions(relation)).stream())
+            .toList();
+    return Trees.readsAllRowsFirst(cte.body().root())
+        && cte.body().columns().stream().allMatch(facts.requiredColumns()::isRequired)
+        && facts.blocks().uses(cte).stream()
+            .allMatch(
+                use ->
+                    facts.restrictions().proved(use).isEmpty()
+                        && subqueries.stream().noneMatch(s -> s.span().contains(use.span())));
+  }
+
+  private static boolean hasConstant(Definition cte, Facts facts) {
+    return cte.body().columns().stream()
+        .map(facts.origins()::definition)
+        .anyMatch(value -> value != null && Failures.isConstant(value));
+  }
+
+  private static int fallibleConditions(Facts facts) {
+    return (int)
+        facts.relations().stream()
+            .filter(step -> step instanceof Relation.Filter || step instanceof Relation.Join)
+            .flatMap(step -> Trees.expressions(step).stream())
+            .flatMap(condition -> Conditions.of(condition).stream())
+            .filter(facts.fallibleColumns()::failsUnguarded)
+            .count();
+  }
+
+  /** Whether some block filters or joins a subquery, CTE or view whose conditions can fail. */
+  private static boolean filtersFallibleInput(Facts facts) {
+    return facts.statement().blocks().stream()
+        .filter(block -> block.where() != null || block.inputs().size() > 1)
+        .flatMap(block -> block.inputs().stream())
+        .map(Block.Input::relation)
+        .anyMatch(input -> !facts.fallibleColumns().inside(input, column -> false).isEmpty());
+  }
+}
