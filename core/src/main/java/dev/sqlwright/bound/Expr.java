@@ -172,6 +172,16 @@ public sealed interface Expr {
       return is(Builtin.ROW);
     }
 
+    /**
+     * Whether it is a star as an argument or a table's name as a value, which has that table's
+     * type.
+     */
+    public boolean isWholeRow() {
+      return isRow()
+          && (form == CallForm.STAR
+              || arguments.stream().allMatch(field -> field.span().equals(span)));
+    }
+
     /** Whether it gives a field, an element or a slice of its first argument. */
     public boolean takesPart() {
       return is(Builtin.FIELD, Builtin.SUBSCRIPT, Builtin.SLICE);

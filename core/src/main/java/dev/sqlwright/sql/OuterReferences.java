@@ -57,6 +57,7 @@ final class OuterReferences {
     if (reference.reader() instanceof Relation.Aggregate
         || text.indexOf('.') < 0
         || hasNestedJoin()
+        || (!Select.isName(text) && declaresCte())
         || Trees.expressions(reference.reader()).stream()
             .anyMatch(expr -> Exprs.any(expr, node -> wouldMisread(node, reference.ref(), text)))
         || (reference.reader() instanceof Relation.Project project
@@ -108,6 +109,12 @@ final class OuterReferences {
             relation -> relation instanceof Relation.Sort || relation instanceof Relation.Distinct)
         .flatMap(relation -> Trees.expressions(relation).stream())
         .anyMatch(key -> Exprs.asColumn(key) == output);
+  }
+
+  /** Its name would hide a table of that name from a subquery in the new text. */
+  private boolean declaresCte() {
+    return sql.facts().statement().definitions().stream()
+        .anyMatch(definition -> span.contains(definition.span()));
   }
 
   /** The tree does not keep the alias of a join in parentheses, which could be any name. */

@@ -1,6 +1,7 @@
 package dev.sqlwright.sql;
 
 import dev.sqlwright.bound.Block;
+import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Puts another table, or a subquery, where a FROM clause names a table, a view or a CTE. */
@@ -31,6 +33,8 @@ public final class Redirects {
   private final Set<Relation> captured = Trees.identitySet();
 
   private final IdentityHashMap<Relation, String> newAliases = new IdentityHashMap<>();
+
+  private @Nullable Set<Column> readWhole;
 
   Redirects(SqlWriter sql) {
     this.sql = sql;
@@ -98,8 +102,26 @@ public final class Redirects {
     return reference != null
         && reference.plain()
         && !captured.contains(relation)
+        && !isViewReadWhole(relation)
         && !repeated.hold(reference.span())
         && (block == null || !block.isShortForm());
+  }
+
+  /** The row of a view has the view's type, and that of a subquery has none. */
+  private boolean isViewReadWhole(Relation relation) {
+    if (!(relation instanceof Relation.Use use) || use.definition().view() == null) {
+      return false;
+    }
+    if (readWhole == null) {
+      List<Expr> all = new ArrayList<>(sql.facts().statement().writtenExpressions());
+      sql.facts().relations().forEach(reader -> all.addAll(Trees.expressions(reader)));
+      readWhole =
+          Exprs.all(Expr.Call.class, all).stream()
+              .filter(Expr.Call::isWholeRow)
+              .flatMap(row -> Exprs.columns(row).stream())
+              .collect(Collectors.toSet());
+    }
+    return !Collections.disjoint(readWhole, use.columns());
   }
 
   /** Whether it shares its name with another table in its FROM. */

@@ -172,7 +172,10 @@ final class UpperClauses {
       return;
     }
     boolean alias = !key.span().equals(item.span()) && Select.isName(item.span().text());
-    if (!Failures.isConstant(key) && !(alias && mustStandOnce(key))) {
+    if (!alias && !key.span().equals(item.span()) && key instanceof Expr.Call row && row.isRow()) {
+      // Its other copy may lack the word ROW, and GROUP BY would take that for a list of keys.
+      throw ExprPrinter.unprintable();
+    } else if (!Failures.isConstant(key) && !(alias && mustStandOnce(key))) {
       set(item.span(), expressions.write(key));
     } else if (alias && expressions.mayBeOffered(item.span().text())) {
       // In GROUP BY a column hides an alias, and the constant itself could be taken for a position.

@@ -66,12 +66,7 @@ public final class WithClauses {
       }
     }
     if (clause == null) {
-      Query query = statement.query();
-      Span leading = query == null ? null : leadingClause(query);
-      if (query != null && leading != null && query.span().contains(leading)) {
-        // A reader in the ORDER BY or LIMIT of (WITH ... SELECT ...), which takes no second WITH.
-        throw takesNoClause();
-      }
+
       return before(start(readers), "WITH " + cte + "\n");
     }
     return next == null ? sql.insertAfter(clause, ",\n" + cte) : before(next.span(), cte + ",\n");

@@ -49,7 +49,7 @@ import org.junit.jupiter.api.condition.EnabledIf;
  *       must give the input's rows, and there must be some.
  *   <li>{@code refuses}: the rule proposes nothing, and the output is its reasons. With {@code
  *       needs="WORDS"}, waiving the precondition whose reason has those words must go wrong in the
- *       database.
+ *       database. With {@code whole}, no rule may be tried on the statement.
  * </ul>
  */
 @EnabledIf(ScratchPostgres.EXPECTED)
@@ -138,6 +138,9 @@ class RuleCasesTest {
         Drafts.original(
             SHOPS.get(golden.has("redshift") ? Dialect.REDSHIFT : Dialect.POSTGRES),
             golden.input());
+    if (golden.has("whole")) {
+      return draft == null ? "the whole statement is left alone" : "rules are tried";
+    }
     assertThat(draft).as("the input binds").isNotNull();
     List<String> texts = new ArrayList<>();
     Set<String> reasons = new LinkedHashSet<>();

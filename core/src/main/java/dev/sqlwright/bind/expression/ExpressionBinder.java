@@ -150,7 +150,7 @@ public final class ExpressionBinder {
   }
 
   /** The fields of {@code (a, b)}, or else the expression alone. */
-  public static List<Expression> rowFields(Expression node) {
+  private static List<Expression> rowFields(Expression node) {
     return node instanceof Expression.Call call && call.is(Builtin.ROW)
         ? call.arguments()
         : List.of(node);

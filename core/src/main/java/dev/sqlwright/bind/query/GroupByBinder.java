@@ -149,13 +149,16 @@ final class GroupByBinder {
   }
 
   private List<Column> keys(Expression node) {
-    List<Column> keys = new ArrayList<>(1);
-    for (Expression field : ExpressionBinder.rowFields(node)) {
-      Column key = key(field);
-      keys.add(key);
-      selection.groupItems.add(new Expr.ColumnRef(key, scope.context.span(field)));
+    Span written = scope.context.span(node);
+    // (a, b) is a list of keys, at any depth. ROW(a, b) is one key.
+    if (node instanceof Expression.Call list
+        && list.is(Builtin.ROW)
+        && written.text().startsWith("(")) {
+      return list.arguments().stream().flatMap(item -> keys(item).stream()).toList();
     }
-    return keys;
+    Column key = key(node);
+    selection.groupItems.add(new Expr.ColumnRef(key, written));
+    return List.of(key);
   }
 
   private Column key(Expression node) {

@@ -84,6 +84,12 @@ public final class QueryBinder {
 
   private static Query ordered(Ordered node, Scope around) {
     Context context = around.context;
+    OuterClauses clauses = new OuterClauses(node, context);
+    if (context.dialect.typeSystem().descendsFromPostgres() && clauses.reachInto(node.query())) {
+      context.unbound.add(context.span(node.query().end(), node.end()));
+      Query whole = bind(clauses.movedInto(node.query()), around);
+      return new Query(whole.root(), whole.columns(), context.span(node));
+    }
     Query query = bind(node.query(), around);
     Relation rows = query.root();
     OrderBy orderBy = node.orderBy();

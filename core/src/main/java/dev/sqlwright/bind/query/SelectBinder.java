@@ -287,7 +287,7 @@ public final class SelectBinder {
         : new Relation.Filter(input, condition, clause, context.span(written));
   }
 
-  private static boolean holdsQuery(Node node) {
+  static boolean holdsQuery(Node node) {
     if (node instanceof Expression.ColumnRef || node instanceof Expression.Literal) {
       return false;
     } else if (node instanceof dev.sqlwright.syntax.tree.Query) {

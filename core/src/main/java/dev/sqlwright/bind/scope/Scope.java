@@ -86,6 +86,11 @@ public final class Scope {
     return boundary;
   }
 
+  /** Whether the FROM items of an enclosing query can be named here. */
+  public boolean seesOuterInputs() {
+    return parent != null && (!parent.inputs.isEmpty() || parent.seesOuterInputs());
+  }
+
   public List<Column> outerColumns() {
     return outerColumns == null ? List.of() : List.copyOf(outerColumns);
   }

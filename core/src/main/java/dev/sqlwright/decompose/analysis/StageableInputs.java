@@ -14,7 +14,6 @@ import dev.sqlwright.facts.block.ColumnEquality;
 import dev.sqlwright.facts.condition.Conditions;
 import dev.sqlwright.rewrite.Draft;
 import dev.sqlwright.sql.Redirects;
-import dev.sqlwright.syntax.tree.CallForm;
 import dev.sqlwright.text.Span;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -119,10 +118,7 @@ public final class StageableInputs {
 
   /** In {@code total(t)}, the value has the row type of the table, and a stage has another. */
   private void findWholeRow(Expr node) {
-    if (node instanceof Expr.Call row
-        && row.isRow()
-        && (row.form() == CallForm.STAR
-            || row.arguments().stream().allMatch(field -> field.span().equals(row.span())))) {
+    if (node instanceof Expr.Call row && row.isWholeRow()) {
       Exprs.columns(row).forEach(this::keepProducer);
     }
   }

@@ -86,7 +86,7 @@ public final class Stager {
       return "it has more than " + MOST_SCANS + " reads of tables";
 
     } else if (!statement.unbound().isEmpty()) {
-      return "we cannot tell what an unused window or a computed TABLESAMPLE reads: "
+      return "we cannot tell what a stage would do to the names in: "
           + statement.unbound().get(0).excerpt(60);
     }
     String planDependence = PlanDependence.reason(facts.relations());

@@ -80,6 +80,7 @@ public final class MaterializedView {
     BlockShape shape = query == null ? null : creation.blocks().shape(query);
     if (shape == null
         || !statement.unresolved().isEmpty()
+        || !statement.unbound().isEmpty()
         || statement.writes().size() != 1
         || !isPlain(shape)) {
       return null;

@@ -40,7 +40,9 @@ public final class TypeParser {
     if (in.token == Token.TABLE || in.token == Token.NULL) {
       return typeAfter(in.expectWord("a type"), start);
     }
-    String name = grammar.names.identifier("a type").lower();
+    Identifier first = grammar.names.identifier("a type");
+    // In quotes it is PostgreSQL's type of one byte, which the functions of CHAR turn into text.
+    String name = first.quoted() && first.lower().equals("char") ? "\"char\"" : first.lower();
     return typeAfter(in.token == Token.DOT ? qualified(name) : name, start);
   }
 

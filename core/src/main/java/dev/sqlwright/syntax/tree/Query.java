@@ -34,7 +34,29 @@ public sealed interface Query extends Node {
       boolean locking,
       int start,
       int end)
-      implements Query {}
+      implements Query {
+    public Select withOrderAndLimit(@Nullable OrderBy newOrder, @Nullable Limit newLimit) {
+      return new Select(
+          distinct,
+          distinctOn,
+          asValue,
+          items,
+          into,
+          intoVariables,
+          from,
+          where,
+          hierarchy,
+          groupBy,
+          having,
+          qualify,
+          windows,
+          newOrder,
+          newLimit,
+          locking,
+          start,
+          end);
+    }
+  }
 
   /** Two or more branches under one operator. MINUS is EXCEPT. */
   record SetOperation(
@@ -70,7 +92,7 @@ public sealed interface Query extends Node {
 
   record With(WithClause with, Query body, int start, int end) implements Query {}
 
-  /** ORDER BY, a limit or a lock on anything but a plain SELECT. The keys name output columns. */
+  /** ORDER BY, a limit or a lock on anything but a plain SELECT. */
   record Ordered(
       Query query,
       @Nullable OrderBy orderBy,
