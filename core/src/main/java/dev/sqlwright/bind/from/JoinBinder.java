@@ -167,7 +167,9 @@ final class JoinBinder {
     Identifier alias = node.usingAlias();
     // The tree does not keep the alias, which would capture an outer table's name if one moved
     // here.
-    if (alias != null && scope.seesOuterInputs()) { context.unbound.add(context.span(alias)); }
+    if (alias != null && scope.seesOuterInputs()) {
+      context.unbound.add(context.span(alias));
+    }
     scope.add(new RangeVariable(alias == null ? List.of() : List.of(context.key(alias)), merged));
     for (int i = merged.size() - 1; i >= 0; i--) {
       fields.addFirst(merged.get(i));
