@@ -140,7 +140,7 @@ final class Trial {
     Optimization result =
         sqlwright.optimize(
             Input.of(statement),
-            OptimizeOptions.DEFAULT.withTransaction(!PostgresReferee.isWrite(statement)));
+            OptimizeOptions.DEFAULT.withTransaction(!StatementRunner.isWrite(statement)));
     if (result.isChanged()) {
       add(
           Origin.OPTIMIZE,
@@ -160,7 +160,7 @@ final class Trial {
             .withThresholds(
                 choose.percent(20) ? 0 : DecomposeOptions.DEFAULT.minRows(),
                 DecomposeOptions.DEFAULT.minSizeMb())
-            .withTransaction(!PostgresReferee.isWrite(statement));
+            .withTransaction(!StatementRunner.isWrite(statement));
     // With rules, it would repeat the search of optimize only to word a finding.
     Decomposition result =
         Decomposer.decompose(
