@@ -45,6 +45,7 @@ SELECT f.id, z.p::text FROM f JOIN (SELECT k, (id, g) p FROM h ORDER BY id LIMIT
 
 -- The caller sends a value for a parameter that nothing reads.
 WITH un AS (SELECT * FROM h WHERE k = $1) SELECT id FROM f WHERE g = 1
+WITH un (a, b) AS (SELECT k, v FROM h WHERE k = $1) SELECT id FROM f WHERE g = 1
 WITH un AS (SELECT * FROM h WHERE k = ?) SELECT id FROM f WHERE g = 1
 SELECT id FROM (SELECT id, (SELECT max(v) FROM h WHERE k = $1) m FROM f WHERE g = 1) z
 SELECT id FROM (SELECT id, sum(k + $1) m FROM f WHERE g = 1 GROUP BY id) z

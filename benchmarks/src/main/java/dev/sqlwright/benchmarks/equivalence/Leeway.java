@@ -2,6 +2,7 @@ package dev.sqlwright.benchmarks.equivalence;
 
 import dev.sqlwright.benchmarks.equivalence.PostgresSession.Answer;
 import dev.sqlwright.benchmarks.equivalence.generator.TieMark;
+import dev.sqlwright.benchmarks.equivalence.generator.World;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -27,6 +28,8 @@ final class Leeway {
   private static final Pattern EQUALS_CONSTANT =
       Pattern.compile(
           "(?i) = ([\\d.]+|'[^']*'|DATE '[^']*')(?=\\s*([)\\n]|$)| (AND|OR|GROUP|ORDER) )");
+  private static final Pattern ONE_ROW_CTE =
+      Pattern.compile("(?i)\\b(" + World.CONSTANTS_CTE + ") AS (?:NOT MATERIALIZED )?\\(");
   private static final Pattern UNSUPPORTED_VALUE =
       Pattern.compile(
           "nondeterministic collations are not supported|cannot convert (NaN|infinity)");
@@ -142,6 +145,7 @@ final class Leeway {
 
   /** It means the same, but the planner no longer carries the constant along the joins. */
   private static String withoutConstantEqualities(String sql) {
-    return EQUALS_CONSTANT.matcher(sql).replaceAll(" BETWEEN $1 AND $1");
+    String ranged = EQUALS_CONSTANT.matcher(sql).replaceAll(" BETWEEN $1 AND $1");
+    return ONE_ROW_CTE.matcher(ranged).replaceAll("$1 AS MATERIALIZED (");
   }
 }

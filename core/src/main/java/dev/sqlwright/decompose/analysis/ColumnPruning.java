@@ -48,6 +48,10 @@ public final class ColumnPruning {
     for (Definition definition : facts.statement().definitions()) {
       if (holdsParameter(definition.span())) {
         needed.evaluate(definition.body().root());
+        // It may have no reader to keep the columns that its list of names counts.
+        if (!definition.columnNames().isEmpty()) {
+          needed.requireAll(definition.body().columns());
+        }
       }
     }
     for (Block block : facts.statement().blocks()) {

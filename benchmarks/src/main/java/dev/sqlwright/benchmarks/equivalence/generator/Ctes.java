@@ -36,7 +36,7 @@ final class Ctes {
 
   GeneratedRelation add(String name, GeneratedRelation body) {
     boolean listed =
-        !name.equals(Queries.PARAMETERS) && !body.sql().contains(" AS rn ") && choose.percent(12);
+        !name.equals(World.CONSTANTS_CTE) && !body.sql().contains(" AS rn ") && choose.percent(12);
     GeneratedRelation cte = (listed ? queries.renamed(body) : body).withSql(name);
     // Inlined, a failing column is computed only for the rows that reach its reader.
     String fence =

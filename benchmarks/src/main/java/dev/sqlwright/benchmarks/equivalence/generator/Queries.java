@@ -13,8 +13,6 @@ final class Queries {
       List.of("x", "y", "z", "k", "g", "s", "d", "v0", "\"my col\"", "\"select\"");
 
   /** The name of a CTE that has one row. */
-  static final String PARAMETERS = "params";
-
   private static final List<GeneratedRelation.Output> PARAMETER_COLUMNS =
       List.of(
           new GeneratedRelation.Output("k", Family.NUMBER),
@@ -131,7 +129,7 @@ final class Queries {
       Nesting nesting) {
     Ctes ctes = new Ctes(choose, this, inherited);
     if (nesting.isOutermost() && choose.percent(8)) {
-      ctes.add(PARAMETERS, constants(null, 1));
+      ctes.add(World.CONSTANTS_CTE, constants(null, 1));
     }
     while (ctes.size() < 3 && room > 2 && choose.percent(nesting.isOutermost() ? 20 : 4)) {
       ctes.add(nested(ctes.visible(), List.of(), null));

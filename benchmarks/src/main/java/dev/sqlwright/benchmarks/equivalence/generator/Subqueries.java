@@ -19,7 +19,7 @@ final class Subqueries {
     Value value = expressions.pick(scope.values(), null);
     GeneratedRelation.Output parameter =
         scope.ctes().stream()
-            .filter(cte -> cte.sql().equals(Queries.PARAMETERS))
+            .filter(cte -> cte.sql().equals(World.CONSTANTS_CTE))
             .flatMap(cte -> cte.outputs().stream())
             .filter(output -> output.family() == value.family())
             .findFirst()
@@ -30,7 +30,7 @@ final class Subqueries {
           + "(SELECT "
           + parameter.name()
           + " FROM "
-          + Queries.PARAMETERS
+          + World.CONSTANTS_CTE
           + ")";
     } else if (!queries.hasRoom()) {
       return value.sql() + " IS NOT NULL";

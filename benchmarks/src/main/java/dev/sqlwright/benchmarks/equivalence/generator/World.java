@@ -15,6 +15,9 @@ public final class World {
   public static final String SHUFFLED_TABLE =
       "CREATE TABLE shuffled (k INTEGER, g INTEGER NOT NULL, d DATE);\n";
 
+  /** The name of the CTE that is one row of constants. */
+  public static final String CONSTANTS_CTE = "params";
+
   static final GeneratedRelation SOME_ROWS =
       new GeneratedRelation(
           "SELECT k, g, d FROM shuffled LIMIT 4",
