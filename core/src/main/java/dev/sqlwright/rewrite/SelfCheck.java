@@ -16,6 +16,7 @@ import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.facts.Facts;
 import dev.sqlwright.facts.NamedTables;
 import dev.sqlwright.facts.block.CorrelationLimits;
+import dev.sqlwright.facts.block.NestedDataLimits;
 import dev.sqlwright.facts.expression.InLists;
 import dev.sqlwright.facts.expression.Interchangeable;
 import dev.sqlwright.sql.Patch;
@@ -121,6 +122,10 @@ public final class SelfCheck {
     } else if (old.dialect().has(Capability.LIMITED_CORRELATION)
         && hasMoreRejectedCorrelations(facts, old)) {
       throw new Refusal("it would need a form of correlated subquery that Redshift rejects");
+    } else if (old.dialect().has(Capability.DISTRIBUTION_KEYS)
+        && NestedDataLimits.violations(facts) > NestedDataLimits.violations(old)) {
+      throw new Refusal(
+          "it would read an external table's nested data in a subquery that Redshift rejects");
     }
   }
 

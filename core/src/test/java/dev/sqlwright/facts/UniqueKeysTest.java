@@ -36,6 +36,7 @@ class UniqueKeysTest {
           SELECT generate_series(1, max(a)) FROM t                              | []
           SELECT DISTINCT a, b FROM t                                           | [[a, b]]
           SELECT DISTINCT ON (a) a, b FROM t                                    | [[a]]
+          SELECT DISTINCT ON (a) a, generate_series(1, b) FROM t ORDER BY a     | []
           SELECT a FROM t LIMIT 1                                               | [[]]
           SELECT a FROM t LIMIT 2                                               | []
           SELECT a FROM t ORDER BY a FETCH FIRST 1 ROW WITH TIES                | []

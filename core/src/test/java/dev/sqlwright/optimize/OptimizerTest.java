@@ -92,6 +92,41 @@ class OptimizerTest {
   }
 
   @Test
+  void aNullSafeJoinKeepsItsOuterJoinMark() {
+    String sql =
+        "SELECT l.id, c.name FROM leads l, customers c WHERE l.email IS NOT DISTINCT FROM c.email";
+    assertThat(rules(on(Dialect.REDSHIFT).optimize(sql))).contains("null-safe-join");
+    assertThat(on(Dialect.REDSHIFT).optimize(sql + "(+)").sql()).contains("c.email(+)");
+  }
+
+  @Test
+  void nestedDataOfAnExternalTableStaysOutOfSubqueries() {
+    String sql =
+        "CREATE EXTERNAL TABLE lake.people (email VARCHAR(60), phone VARCHAR(20), name STRUCT<given:VARCHAR(20)>) STORED AS PARQUET LOCATION 's3://lake/people';"
+            + " SELECT %s FROM lake.people p JOIN customers c ON c.email = p.email OR c.phone = p.phone";
+    assertThat(rules(on(Dialect.REDSHIFT).optimize(sql.formatted("p.email")))).contains("or-join");
+    assertThat(rules(on(Dialect.REDSHIFT).optimize(sql.formatted("p.name.given"))))
+        .doesNotContain("or-join");
+  }
+
+  @Test
+  void noLimitIsWrittenThatRedshiftRejects() {
+    CatalogBuilder files =
+        new CatalogBuilder(Dialect.REDSHIFT, SearchPath.DEFAULT)
+            .addText(
+                "schema.sql",
+                "CREATE TABLE hits (id BIGINT, page INT); CREATE TABLE pages (id INT, title VARCHAR(900));")
+            .addText(
+                "tables.csv",
+                "schema,table,tbl_rows\npublic,hits,900000000000\npublic,pages,5000000000\n");
+    Sqlwright huge = Sqlwright.builder().dialect(Dialect.REDSHIFT).catalog(files.build()).build();
+    String sql =
+        "SELECT h.id, p.title FROM hits h LEFT JOIN pages p ON p.id = h.page ORDER BY h.id LIMIT 2147483647";
+    assertThat(rules(huge.optimize(sql))).contains("top-n-first");
+    assertThat(rules(huge.optimize(sql + " OFFSET 10"))).doesNotContain("top-n-first");
+  }
+
+  @Test
   void aQueryThatNothingHelpsComesBackByteForByte() {
     String sql = "-- mine\r\nselect  id\r\nfrom leads -- all of them";
     Optimization result = on(Dialect.REDSHIFT).optimize(sql);

@@ -11,6 +11,7 @@ import dev.sqlwright.bound.Write;
 import dev.sqlwright.dialect.FunctionTraits;
 import dev.sqlwright.facts.Facts;
 import dev.sqlwright.facts.block.ColumnEquality;
+import dev.sqlwright.facts.block.NestedDataLimits;
 import dev.sqlwright.facts.condition.Conditions;
 import dev.sqlwright.rewrite.Draft;
 import dev.sqlwright.sql.Redirects;
@@ -95,14 +96,10 @@ public final class StageableInputs {
 
   /** Redshift cannot store the struct or the array of an external table. */
   private static boolean canBeCopied(Column column, Relation.Scan scan) {
-    boolean nested =
-        switch (column.type().kind()) {
-          case STRUCT, ARRAY, MAP -> true;
-          default -> false;
-        };
+
     return !isSystemColumn(column)
         && !(column.name().startsWith("$") && scan.table().column(column.name()) == null)
-        && !(nested && scan.table().external());
+        && !NestedDataLimits.isNested(column, scan);
   }
 
   /** PostgreSQL lets GROUP BY of a primary key stand for the other columns. A stage has no key. */

@@ -220,7 +220,9 @@ public final class UniqueKeys {
       List<Set<Column>> keys = new ArrayList<>(of(distinct.input()));
       if (distinct.on().isEmpty()) {
         keys.add(new LinkedHashSet<>(distinct.columns()));
-      } else {
+      } else if (!(distinct.input() instanceof Relation.Project project
+          && project.mayReturnSets())) {
+        // PostgreSQL may expand a set-returning item after DISTINCT ON has picked its rows.
         keys.addAll(keyOf(distinct.on()));
       }
       return keys;

@@ -75,7 +75,7 @@ public final class DependentJoin implements Rewrite {
               + match.key().name()
               + " is added, so that both tables can stay where they are. It rests on "
               + match.promise(),
-          () -> patch(match, context));
+          () -> patch(match, relation, context));
     }
   }
 
@@ -145,12 +145,19 @@ public final class DependentJoin implements Rewrite {
             .anyMatch(term -> NullRejection.rejects(term, column -> column == key));
   }
 
-  private static Patch patch(Match match, RuleContext context) {
+  /** From outside, the tables in {@code (a JOIN b) AS j} go by the name j alone. */
+  private static boolean mayBeHidden(Relation.Scan scan, Relation clause, Facts facts) {
+    return facts.blocks().reading(scan) == null
+        && clause.inputs().stream().noneMatch(input -> input == scan);
+  }
+
+  private static Patch patch(Match match, Relation clause, RuleContext context) {
     SharedKey shared = match.shared();
     Redirects redirects = context.sql().redirects();
     for (Relation.Scan scan : List.of(shared.outer(), shared.inner())) {
       if (!redirects.isPossible(scan)
           || redirects.needsNewAlias(scan)
+          || mayBeHidden(scan, clause, context.facts())
           || !scan.reference().columnAliases().isEmpty()) {
         throw new Refusal("the join cannot name the key of both tables");
       }

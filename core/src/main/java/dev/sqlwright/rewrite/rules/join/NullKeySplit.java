@@ -39,7 +39,14 @@ record NullKeySplit(Relation.Scan scan, Column key, Relation.Scan other) {
         && facts.determinism().isRepeatable(query.root())
         && !scan.table().external()
         && !other.table().external()
+        && !readsSystemColumn()
         && keepsApart(query.root(), scan, key);
+  }
+
+  /** The star that stands for each half of the table leaves out such columns as ctid. */
+  private boolean readsSystemColumn() {
+    return scan.columns().stream()
+        .anyMatch(column -> !column.isRest() && scan.table().column(column.name()) == null);
   }
 
   /** An INSERT gives a bare string or NULL the type of its target, and a UNION makes it text. */

@@ -33,8 +33,9 @@ public final class NullSafeJoin implements Rewrite {
 
   @Override
   public void propose(Relation relation, RuleContext context) {
+    // Written anew, a term would lose the (+) that makes its join an outer one.
     Expr condition =
-        relation instanceof Relation.Join join
+        relation instanceof Relation.Join join && join.form() != Relation.Join.Form.PLUS_MARK
             ? join.condition()
             : relation instanceof Relation.Filter filter
                     && filter.clause() == Relation.Filter.Clause.WHERE

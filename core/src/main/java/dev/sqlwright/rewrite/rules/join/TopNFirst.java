@@ -22,6 +22,9 @@ import java.util.List;
 import java.util.Set;
 
 final class TopNFirst implements Rewrite {
+  /** The largest LIMIT that Redshift takes. */
+  private static final int MOST_ROWS = Integer.MAX_VALUE;
+
   private static final RewriteDoc DOC =
       new RewriteDoc(
           "top-n-first",
@@ -61,6 +64,7 @@ final class TopNFirst implements Rewrite {
         && offset != null
         && count % 1 == 0
         && offset % 1 == 0
+        && count + offset <= MOST_ROWS
         && !order.isEmpty()
         && first.size() < shape.inputs().size()
         && shape.canJoinFirst(first)

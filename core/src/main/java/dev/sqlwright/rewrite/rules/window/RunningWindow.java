@@ -337,11 +337,15 @@ final class RunningWindow {
               + type.scale()
               + "))";
       value = "NULLIF(" + value + ", 'NaN')";
-    } else if (type.kind() == SqlType.Kind.BIGINT && !context.isColumnStore()) {
+    } else if (type.kind() == SqlType.Kind.BIGINT) {
       // The least BIGINT has no opposite.
       value = "CAST(" + value + " AS NUMERIC(19))";
     }
     String sum = accumulated("SUM", "SUM", value);
+    if (type.kind() == SqlType.Kind.BIGINT && context.isColumnStore()) {
+      // There a sum of BIGINTs is a BIGINT.
+      sum = sql.cast(sum, type);
+    }
     if (counted != null) {
       return "CASE"
           + arms
