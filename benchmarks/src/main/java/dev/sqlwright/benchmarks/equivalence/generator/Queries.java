@@ -12,7 +12,6 @@ final class Queries {
   private static final List<String> NAMES =
       List.of("x", "y", "z", "k", "g", "s", "d", "v0", "\"my col\"", "\"select\"");
 
-  /** The name of a CTE that has one row. */
   private static final List<GeneratedRelation.Output> PARAMETER_COLUMNS =
       List.of(
           new GeneratedRelation.Output("k", Family.NUMBER),
