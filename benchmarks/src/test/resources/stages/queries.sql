@@ -59,3 +59,11 @@ SELECT id FROM (SELECT id, sum(k) OVER w FROM f WHERE g = 1 WINDOW w AS (ORDER B
 SELECT id FROM f WHERE g = 1 WINDOW w AS (PARTITION BY k)
 WITH c AS (SELECT 100 p) SELECT f.id FROM f, dim TABLESAMPLE SYSTEM ((SELECT p FROM c)) WHERE f.g = 1
 SELECT f.id FROM f, LATERAL (SELECT 1 FROM dim TABLESAMPLE SYSTEM (100 + 0 * f.id * length(f.s))) z WHERE f.g = 1
+
+-- All the uses of a CTE see the same rows, though ties or a user's function decide them.
+WITH a AS (SELECT id, k, lag(id) OVER (PARTITION BY k ORDER BY g) p FROM f), c AS (SELECT id, p FROM a WHERE k = 1 GROUP BY 1, 2) SELECT count(*) FROM c c1 JOIN c c2 USING (id) JOIN a x(i) ON x.i = c1.id AND x.p IS DISTINCT FROM c1.p
+WITH a AS (SELECT * FROM draw()), c AS (SELECT k, count(*) n FROM f JOIN a USING (k) GROUP BY 1) SELECT count(*) FROM c c1 JOIN c c2 USING (k) JOIN a USING (k)
+
+-- A volatile item has its effect though nothing reads it.
+SELECT max(n) - min(n) FROM (SELECT nextval('numbers') n, nextval('numbers') FROM f WHERE g = 1) z
+SELECT max(n) - min(n) FROM (SELECT max(nextval('numbers')) n, min(nextval('numbers')) FROM f WHERE g = 1 GROUP BY id) z

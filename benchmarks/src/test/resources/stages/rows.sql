@@ -9,3 +9,5 @@ SELECT i, NULLIF(i % 6, 5), i % 2, (ARRAY[0.7, 0.1, 1])[i % 3 + 1], (ARRAY['a', 
   '2024-03-10 02:30', i % 4
 FROM generate_series(1, 20) i;
 INSERT INTO dim VALUES (0, 0), (1, 1), (2, 1), (NULL, 2);
+INSERT INTO t SELECT i, ARRAY[1, 2, 3] FROM generate_series(1, 12) i;
+CREATE FUNCTION draw() RETURNS TABLE (k INT) LANGUAGE sql AS 'SELECT nextval(''numbers'')::int % 3';

@@ -4,3 +4,5 @@ CREATE TABLE f (
 );
 CREATE TABLE h (id INT, k INT, g INT, r REAL, e CITEXT, ts TIMESTAMP, v INT);
 CREATE TABLE dim (k INT, g INT);
+CREATE TABLE t (id INT, a INT[]);
+CREATE SEQUENCE numbers;

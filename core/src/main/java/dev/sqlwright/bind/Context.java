@@ -18,6 +18,7 @@ import dev.sqlwright.catalog.ddl.TableDefinitions;
 import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.dialect.Dialect;
 import dev.sqlwright.syntax.tree.ColumnList;
+import dev.sqlwright.syntax.tree.Expression;
 import dev.sqlwright.syntax.tree.Identifier;
 import dev.sqlwright.syntax.tree.Name;
 import dev.sqlwright.syntax.tree.Node;
@@ -220,5 +221,14 @@ public final class Context {
   /** What fields are indexed by, since a catalog file may spell them in another letter case. */
   public static String lower(String name) {
     return LetterCase.lower(name);
+  }
+
+  /** Notes expressions that have no place in the tree, unless they are literals. */
+  public void leaveUnbound(List<Expression> expressions) {
+    for (Expression expression : expressions) {
+      if (!(expression instanceof Expression.Literal)) {
+        unbound.add(span(expression));
+      }
+    }
   }
 }

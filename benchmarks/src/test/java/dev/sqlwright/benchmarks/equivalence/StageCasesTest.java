@@ -71,6 +71,26 @@ class StageCasesTest {
   }
 
   @Test
+  void aCteThatInsertsIsNotDropped() {
+    String query = "WITH i AS (INSERT INTO dim SELECT k, g FROM h) SELECT id FROM f WHERE g = 2";
+
+    assertThat(sqlwright.decompose(query).verdict()).startsWith("Refused: this SELECT cannot");
+  }
+
+  @Test
+  void aSubscriptOfASetTargetKeepsItsColumn() {
+    String merge =
+        """
+        MERGE INTO t USING f ON f.id = t.id
+        WHEN MATCHED AND t.id > 1 THEN UPDATE SET a[%s] = 9
+        WHEN NOT MATCHED AND EXISTS (SELECT 1 FROM h WHERE h.id = f.id AND h.g = 1)
+          THEN INSERT VALUES ((SELECT max(v) FROM h WHERE g = 0))""";
+
+    assertThat(sqlwright.optimize(merge.formatted("1")).stages()).isNotEmpty();
+    assertThat(sqlwright.optimize(merge.formatted("f.g + 1")).stages()).isEmpty();
+  }
+
+  @Test
   void rowsThatBecomeJsonAreStored() {
     String query =
         """

@@ -14,7 +14,6 @@ import dev.sqlwright.bound.TableReference;
 import dev.sqlwright.catalog.TableName;
 import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.syntax.tree.Alias;
-import dev.sqlwright.syntax.tree.Expression;
 import dev.sqlwright.syntax.tree.FromItem;
 import dev.sqlwright.syntax.tree.Identifier;
 import dev.sqlwright.text.Span;
@@ -45,9 +44,7 @@ public final class FromBinder {
     } else if (item instanceof FromItem.Aliased aliased) {
       return aliased(aliased, scope);
     } else if (item instanceof FromItem.Sampled sampled) {
-      sampled.arguments().stream()
-          .filter(argument -> !(argument instanceof Expression.Literal))
-          .forEach(argument -> scope.context.unbound.add(scope.context.span(argument)));
+      scope.context.leaveUnbound(sampled.arguments());
       return sampled.input() instanceof FromItem.Table table
           ? table(table, true, scope)
           : Reshapes.sample(sampled, scope);

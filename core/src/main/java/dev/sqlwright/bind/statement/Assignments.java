@@ -114,6 +114,7 @@ final class Assignments {
         own.add(columnName(name, table, scope));
       }
       names.add(own);
+      scope.context.leaveUnbound(assignment.subscripts());
     }
     for (int i = 0; i < list.size(); i++) {
       List<String> own = names.get(i);

@@ -130,7 +130,7 @@ public final class Candidates {
                 && !definition.correlated()
                 && !shadowing
                 && !readsAhead(use)
-                && !(shared && used.picksRows());
+                && !(shared && (used.picksRows() || isKeptAndDecidedByTies(definition)));
         infallible &= used.infallible();
         large |= used.large();
         heavy |= used.heavy() && !shared;
@@ -155,6 +155,16 @@ public final class Candidates {
    */
   private static boolean readsAhead(Relation.Use use) {
     return use.definition().view() == null && use.definition().span().start() > use.span().start();
+  }
+
+  /**
+   * PostgreSQL gives all its uses the same rows. A copy in a stage may break its ties otherwise.
+   */
+  private boolean isKeptAndDecidedByTies(Definition definition) {
+    return !analysis.hasKeys()
+        && analysis.views().viewOf(definition) == null
+        && definition.isKeptFor(analysis.inputs().uses(definition).size())
+        && !analysis.facts().determinism().isRepeatable(definition.body().root());
   }
 
   private static boolean picksRows(Relation relation) {

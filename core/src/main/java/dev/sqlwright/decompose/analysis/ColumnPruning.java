@@ -8,7 +8,6 @@ import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.SelectList;
 import dev.sqlwright.bound.Trees;
-import dev.sqlwright.dialect.Functions;
 import dev.sqlwright.facts.Facts;
 import dev.sqlwright.facts.block.RepeatedSubqueries;
 import dev.sqlwright.facts.relation.RequiredColumns;
@@ -31,6 +30,7 @@ import java.util.function.IntPredicate;
  * the rest. An item that cannot be removed safely keeps its columns alive.
  */
 public final class ColumnPruning {
+  private final Facts facts;
   private final RepeatedSubqueries repeated;
   private final ExpandedViews views;
   private final RequiredColumns needed;
@@ -39,6 +39,7 @@ public final class ColumnPruning {
   private boolean namesAreGuessed;
 
   ColumnPruning(Facts facts, ExpandedViews views) {
+    this.facts = facts;
     this.views = views;
     needed = new RequiredColumns(facts);
     relations = facts.relations();
@@ -228,9 +229,20 @@ public final class ColumnPruning {
     return aggregate != null && aggregate.keys().isEmpty();
   }
 
-  // An unknown function may be an aggregate or return a set.
-  private static boolean mustStay(Expr value) {
-    return Exprs.any(value, e -> e instanceof Expr.Call call && !Functions.of(call.name()).known());
+  // An unknown function may be an aggregate or return a set, and NEXTVAL has its effect unread.
+  private boolean mustStay(Expr value) {
+    return !facts.determinism().isMovable(value)
+        || Exprs.columns(value).stream()
+            .flatMap(column -> callArguments(column).stream())
+            .anyMatch(this::mustStay);
+  }
+
+  /** Those of the aggregate or window function that gives the column; none for any other. */
+  private List<Expr> callArguments(Column column) {
+    Relation producer = facts.origins().producer(column);
+    return producer instanceof Relation.Aggregate || producer instanceof Relation.Window
+        ? facts.origins().inputs(column)
+        : List.of();
   }
 
   private boolean isKept(SelectList.Item item) {

@@ -59,12 +59,14 @@ public final class StageSafety {
 
   /** Whether every expression of these operators is safe to evaluate in a stage, as written. */
   boolean isSafe(List<Relation> relations) {
-    return !anyNode(relations, node -> instability(node) != null || Failures.canFail(node));
+    return isRepeatable(relations) && !anyNode(relations, Failures::canFail);
   }
 
   /** Whether they give the same rows in a statement of their own, though they might fail. */
   boolean isRepeatable(List<Relation> relations) {
-    return !anyNode(relations, node -> instability(node) != null);
+    return !anyNode(relations, node -> instability(node) != null)
+        && Trees.only(Relation.Generate.class, relations).stream()
+            .allMatch(call -> call.is(Builtin.UNPIVOT) || Functions.of(call.function()).known());
   }
 
   private static boolean anyNode(List<Relation> relations, Predicate<Expr> test) {

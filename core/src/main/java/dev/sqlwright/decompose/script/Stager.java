@@ -56,10 +56,16 @@ public final class Stager {
           case EXPORT -> writes.isEmpty() && statement.verb().equals("UNLOAD");
           case WRITE ->
               writes.size() == 1
+                  && !isInCte(writes.get(0), statement)
                   && (writes.get(0).kind() == Write.Kind.INSERT
                       || writes.get(0).kind() == Write.Kind.CREATE_TABLE);
           case HIDDEN, OTHER -> false;
         };
+  }
+
+  /** Such a CTE runs once and in full, whether or not the query reads it. */
+  private static boolean isInCte(Write write, BoundStatement statement) {
+    return statement.definitions().stream().anyMatch(cte -> cte.span().contains(write.span()));
   }
 
   /** Whether it is an UPDATE, DELETE or MERGE of one table. */

@@ -30,9 +30,11 @@ public final class Transactions {
   private static final Pattern SET_TRANSACTION =
       pattern("set\\s+((local|session)\\s+)?transaction(_read_only|_isolation)?");
   private static final Pattern SET_DEFAULT =
-      pattern("set\\s+(session\\s+characteristics|(session\\s+)?default_transaction_read_only)");
+      pattern(
+          "set\\s+(session\\s+characteristics|(session\\s+)?default_transaction_read_only)"
+              + "|select\\s+(pg_catalog\\.)?set_config\\W+default_transaction_read_only");
   private static final Pattern READ_ONLY =
-      pattern("read\\s+only|\\w*read_only\\W+(to\\W+)?(on|true|1)");
+      pattern("read\\s+only|\\w*read_only\\W+(to\\W+)?(on|t|true|y|yes|1)");
   private static final Pattern READ_WRITE =
       pattern("read\\s+write|\\w*read_only\\W+(to\\W+)?(off|false|0)");
   private static final Pattern SNAPSHOT = pattern("repeatable\\s+read|serializable");

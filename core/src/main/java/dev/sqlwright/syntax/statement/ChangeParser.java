@@ -16,6 +16,8 @@ import dev.sqlwright.syntax.tree.Expression;
 import dev.sqlwright.syntax.tree.FromItem;
 import dev.sqlwright.syntax.tree.Identifier;
 import dev.sqlwright.syntax.tree.Name;
+import dev.sqlwright.syntax.tree.Node;
+import dev.sqlwright.syntax.tree.Nodes;
 import dev.sqlwright.syntax.tree.Query;
 import dev.sqlwright.syntax.tree.SelectItem;
 import dev.sqlwright.syntax.tree.Statement;
@@ -311,25 +313,36 @@ public final class ChangeParser {
       int start = in.start;
       boolean several = in.accept(Token.OPEN);
       List<Name> targets = new ArrayList<>();
+      List<Expression> subscripts = new ArrayList<>(0);
       do {
-        targets.add(assignedColumn());
+        Name target = grammar.names.name();
+        targets.add(target);
+        subscripts.addAll(subscripts(target));
       } while (several && in.accept(Token.COMMA));
       if (several) {
         in.closeList();
       }
       in.expect(Token.EQUAL);
       assignments.add(
-          new Assignment(targets, several, grammar.expression(), start, in.previousEnd));
+          new Assignment(
+              targets, subscripts, several, grammar.expression(), start, in.previousEnd));
     } while (in.accept(Token.COMMA));
     return assignments;
   }
 
-  private Name assignedColumn() {
-    Name name = grammar.names.name();
-    if (in.token == Token.OPEN_BRACKET) {
-      new SuffixParser(grammar, in).suffixes(ImpliedNodes.column(name.last()), name.start());
+  private List<Expression> subscripts(Name target) {
+    if (in.token != Token.OPEN_BRACKET) {
+      return List.of();
     }
-    return name;
+    Expression column = ImpliedNodes.column(target.last());
+    Expression path = new SuffixParser(grammar, in).suffixes(column, target.start());
+    List<Expression> indexes = new ArrayList<>();
+    for (Node node : Nodes.beneath(path)) {
+      if (node instanceof Expression.Call step && step.start() == target.start()) {
+        indexes.addAll(step.arguments().subList(1, step.arguments().size()));
+      }
+    }
+    return indexes;
   }
 
   List<SelectItem> returning() {

@@ -266,8 +266,16 @@ public sealed interface Statement extends Node {
   /**
    * {@code a = x}, or {@code (a, b) = value} where the value is a subquery or a {@code row} call. A
    * target of several parts is qualified by the table, or is a field of a column.
+   *
+   * @param subscripts the indexes after its targets, such as {@code i} in {@code a[i] = x}
    */
-  record Assignment(List<Name> targets, boolean parenthesized, Expression value, int start, int end)
+  record Assignment(
+      List<Name> targets,
+      List<Expression> subscripts,
+      boolean parenthesized,
+      Expression value,
+      int start,
+      int end)
       implements Node {}
 
   record PartitionValue(Identifier column, @Nullable Expression value) {}
