@@ -16,3 +16,7 @@ CREATE TABLE seats (id INTEGER PRIMARY KEY DEFERRABLE, label TEXT);
 CREATE TABLE desks (id INTEGER, label TEXT, PRIMARY KEY (id) INITIALLY DEFERRED);
 CREATE TABLE plots (id INTEGER NOT NULL, area BOX, worth NUMERIC(5,-2));
 INSERT INTO plots VALUES (1, '(0,0),(1,1)', 1200), (2, '(0,0),(2,2)', 300);
+CREATE TABLE notes (id INTEGER, body TEXT, kept INTERVAL);
+CREATE TABLE old_notes () INHERITS (notes);
+INSERT INTO notes VALUES (1, 'a', '2 days');
+INSERT INTO old_notes VALUES (2, 'b', NULL);

@@ -16,6 +16,11 @@ public final class Constants {
   private static final Pattern DAY = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
   private static final Pattern SHORT_NUMBER = Pattern.compile("-?\\d{1,6}(\\.\\d{1,2})?");
 
+  /**
+   * Such as 'none' or 'n/a', which is no spelling of an interval or address, and has no padding.
+   */
+  private static final Pattern PLAIN_LABEL = Pattern.compile("[A-Za-z_ /]*[A-Za-z_]|\\d{0,6}");
+
   private Constants() {}
 
   /** True, false, or null when the condition is no such comparison. */
@@ -42,6 +47,26 @@ public final class Constants {
       return in.negated() ? not(listed) : listed;
     }
     return null;
+  }
+
+  /**
+   * Whether {@link #truth} still holds of a string that is given this type. As an INTERVAL 'P1D' is
+   * 'PT24H', a CHAR drops its trailing blanks, and a user's collation may ignore punctuation. True
+   * of a value that is no string.
+   */
+  public static boolean readsAsWritten(Expr value, SqlType type) {
+    Expr.Literal text = literal(value);
+    if (text == null || text.kind() != Expr.Literal.Kind.STRING) {
+      return true;
+    }
+    return !type.collation().mayForbidSearch()
+        && switch (type.kind()) {
+          case VARCHAR, BOOLEAN -> true;
+          case UNKNOWN -> PLAIN_LABEL.matcher(text.value()).matches();
+          // With no length, it may be PostgreSQL's "char", which keeps one letter.
+          case CHAR -> type.size() > 0 && !text.value().endsWith(" ");
+          default -> false;
+        };
   }
 
   private static @Nullable Boolean not(@Nullable Boolean truth) {

@@ -81,13 +81,12 @@ public final class NullRejection {
 
   /**
    * Whether a default compares as it is written, once it has the type of the whole choice. As a
-   * REAL, 0.1 is more than 0.1, and 'inf' is 'infinity'.
+   * REAL, 0.1 is more than 0.1.
    */
   private static boolean keepsValue(Expr fallback, Expr choice) {
-    if (Literals.text(fallback) != null) {
-      return Exprs.children(choice).stream()
-          .map(Expr::type)
-          .noneMatch(type -> type.isNumber() || type.isDateOrTimestamp() || type.isUuid());
+    if (!Exprs.children(choice).stream()
+        .allMatch(part -> Constants.readsAsWritten(fallback, part.type()))) {
+      return false;
     } else if (choice.type().isExactNumber()
         || !(fallback instanceof Expr.Literal literal
             && literal.kind() == Expr.Literal.Kind.NUMBER)) {

@@ -106,14 +106,19 @@ public record DateOffset(Expr.ColumnRef column, long leastSeconds, long mostSeco
     return call instanceof DateCall.Convert ? offset : null;
   }
 
-  /** A zone can be any written offset, such as 'UTC+100', which ZONE_SLACK does not cover. */
+  /**
+   * A zone can be any written or computed offset, such as 'UTC+100', which ZONE_SLACK does not
+   * cover.
+   */
   private static boolean namesFarZone(Expr conversion) {
     for (Expr zone : Exprs.children(conversion)) {
       Long seconds = secondsOf(zone);
-      String text = Literals.text(zone instanceof Expr.Cast cast ? cast.value() : zone);
+      Expr written = zone instanceof Expr.Cast cast ? cast.value() : zone;
+      String text = Literals.text(written);
+      boolean computed = written instanceof Expr.Call && Exprs.columns(zone).isEmpty();
       if (zone.type().kind() == SqlType.Kind.INTERVAL
           ? seconds == null || Math.abs(seconds) > DAY / 2
-          : text != null && OVER_TWELVE_HOURS.matcher(text).find()) {
+          : computed || (text != null && OVER_TWELVE_HOURS.matcher(text).find())) {
         return true;
       }
     }

@@ -414,7 +414,9 @@ public final class Pushdown {
                         : output.sources().get(branch).orElse(null);
                 for (Relation.Computed item :
                     source == null ? List.<Relation.Computed>of() : project.outputs()) {
-                  if (item.column() == source && item.value() instanceof Expr.Literal literal) {
+                  if (item.column() == source
+                      && item.value() instanceof Expr.Literal literal
+                      && Constants.readsAsWritten(literal, ref.type())) {
                     return literal;
                   }
                 }

@@ -46,7 +46,7 @@ public final class OperandParser {
     return switch (in.token) {
       case WORD, QUOTED_NAME -> named();
       case NUMBER -> number(in.start);
-      case STRING -> string();
+      case STRING -> stringOperand();
       case OPEN -> parenthesized();
       default -> keywordOrSymbol();
     };
@@ -291,6 +291,18 @@ public final class OperandParser {
     return prefixed(negative ? "-" : "+", Precedence.ZONE + 1, start);
   }
 
+  /** PostgreSQL's {@code N'text'} is a CHAR, whose trailing blanks do not count. */
+  private Expression stringOperand() {
+    int start = in.start;
+    Literal text = string();
+    if (in.dialect.typeSystem() != TypeSystem.POSTGRES
+        || !StringLiterals.isNational(in.text, start)) {
+      return text;
+    }
+    DataType type = new DataType("bpchar", List.of(), List.of(), start, start + 1);
+    return new Expression.Cast(text, type, false, start, in.previousEnd);
+  }
+
   public Literal string() {
     int start = in.start;
     String value = grammar.names.string();
@@ -298,8 +310,9 @@ public final class OperandParser {
     if (in.token == Token.STRING) {
       value = withAdjacentStrings(value);
     }
-    if (in.token == Token.WORD && in.accept("uescape")) {
-      grammar.names.string();
+    String escape = in.token == Token.WORD && in.accept("uescape") ? grammar.names.string() : "\\";
+    if (StringLiterals.isUnicode(in.text, start)) {
+      value = StringLiterals.withoutUnicodeEscapes(value, escape);
     }
     return new Literal(
         bytes ? Literal.Kind.BYTES : Literal.Kind.STRING, value, start, in.previousEnd);

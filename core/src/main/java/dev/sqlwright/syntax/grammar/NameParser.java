@@ -172,11 +172,20 @@ public final class NameParser {
     return ImpliedNodes.identifier(text, database.quoted(), database.start(), in.previousEnd);
   }
 
+  /** The table after ONLY, which may stand in parentheses. */
+  public Name tableAfterOnly() {
+    if (!in.accept(Token.OPEN)) {
+      return tableName();
+    }
+    Name name = tableName();
+    in.expect(Token.CLOSE);
+    return name;
+  }
+
   public List<Name> tableNames() {
     List<Name> names = new ArrayList<>();
     do {
-      in.accept(Token.ONLY);
-      names.add(tableName());
+      names.add(in.accept(Token.ONLY) ? tableAfterOnly() : tableName());
       in.accept(Token.STAR);
     } while (in.accept(Token.COMMA));
     return names;

@@ -4,6 +4,8 @@ import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.dialect.Dialect;
 import dev.sqlwright.text.Source;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The forms of string literal: where one ends, and what it holds. */
 public final class StringLiterals {
@@ -14,8 +16,7 @@ public final class StringLiterals {
     if (stop - start > 2) {
       return -1;
     }
-    if (text.regionMatches(true, start, "u&'", 0, 3)
-        || text.regionMatches(true, start, "u&\"", 0, 3)) {
+    if (isUnicode(text, start) || text.regionMatches(true, start, "u&\"", 0, 3)) {
       return start + 2;
     }
     char quote = text.charAt(stop);
@@ -59,6 +60,30 @@ public final class StringLiterals {
   public static boolean isBytes(String text, int start) {
     int open = openingQuote(text, start);
     return hasPrefix(text, start, open, 'b') || hasPrefix(text, start, open, 'x');
+  }
+
+  public static boolean isNational(String text, int start) {
+    return text.regionMatches(true, start, "n'", 0, 2);
+  }
+
+  public static boolean isUnicode(String text, int start) {
+    return text.regionMatches(true, start, "u&'", 0, 3);
+  }
+
+  /**
+   * What a {@code U&'...'} holds: its escape goes before four digits, a plus and six, or itself.
+   */
+  public static String withoutUnicodeEscapes(String content, String escape) {
+    String mark = Pattern.quote(escape);
+    return Pattern.compile(
+            mark + "(?:" + mark + "|(\\p{XDigit}{4}|\\+(?:0\\p{XDigit}|10)\\p{XDigit}{4}))")
+        .matcher(content)
+        .replaceAll(
+            found ->
+                Matcher.quoteReplacement(
+                    found.group(1) == null
+                        ? escape
+                        : Character.toString(Integer.parseInt(found.group(1), 16))));
   }
 
   /** What the literal from start to end holds. */

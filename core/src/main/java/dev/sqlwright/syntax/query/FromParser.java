@@ -267,7 +267,7 @@ public final class FromParser {
         && OperandParser.startsValue(in.peek())
         && in.has(Capability.OPEN_OPERATORS)) {
       in.next();
-      return in.token == Token.OPEN ? parenthesized(false, start) : named(start);
+      return table(grammar.names.tableAfterOnly(), start);
     }
     if (in.token == Token.OPEN_BRACE && in.peekWord().equals("oj")) {
       in.next();

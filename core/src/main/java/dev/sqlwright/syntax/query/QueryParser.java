@@ -14,6 +14,7 @@ import dev.sqlwright.syntax.tree.ColumnList;
 import dev.sqlwright.syntax.tree.Expression;
 import dev.sqlwright.syntax.tree.FromItem;
 import dev.sqlwright.syntax.tree.Identifier;
+import dev.sqlwright.syntax.tree.Name;
 import dev.sqlwright.syntax.tree.Query;
 import dev.sqlwright.syntax.tree.Query.SetOperation.ByName;
 import dev.sqlwright.syntax.tree.Query.SetOperation.Kept;
@@ -218,9 +219,11 @@ public final class QueryParser {
       }
       case TABLE -> {
         in.next();
-        in.accept(Token.ONLY);
-        return ImpliedNodes.selectAll(
-            ImpliedNodes.table(grammar.names.tableName()), start, in.previousEnd);
+        int from = in.start;
+        Name name =
+            in.accept(Token.ONLY) ? grammar.names.tableAfterOnly() : grammar.names.tableName();
+        FromItem table = new FromItem.Table(name, null, null, false, from, in.previousEnd);
+        return ImpliedNodes.selectAll(table, start, in.previousEnd);
       }
       case FROM -> {
         in.require(Capability.PIPES, "queries that start with FROM");

@@ -260,15 +260,15 @@ public final class ChangeParser {
 
   /** The table that an UPDATE, DELETE or MERGE changes. */
   FromItem.Table target() {
-    if (in.token == Token.ONLY && OperandParser.startsValue(in.peek())) {
-      in.next();
-    }
-    Name name = grammar.names.tableName();
+    int start = in.start;
+    boolean only =
+        in.token == Token.ONLY && OperandParser.startsValue(in.peek()) && in.accept(Token.ONLY);
+    Name name = only ? grammar.names.tableAfterOnly() : grammar.names.tableName();
     if (in.has(Capability.RETURNING)) {
       in.accept(Token.STAR);
     }
     Alias alias = grammar.from.alias();
-    return new FromItem.Table(name, alias, null, false, name.start(), in.previousEnd);
+    return new FromItem.Table(name, alias, null, false, start, in.previousEnd);
   }
 
   private Statement update() {

@@ -10,6 +10,7 @@ import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.facts.Facts;
 import dev.sqlwright.facts.block.BlockShape;
 import dev.sqlwright.facts.expression.Literals;
+import dev.sqlwright.facts.pushdown.OneRowInputs;
 import dev.sqlwright.facts.relation.Origins;
 import dev.sqlwright.sql.BlockEdit;
 import dev.sqlwright.sql.ExprWriter;
@@ -93,7 +94,7 @@ public final class Bounds {
     String date = typed ? writer.operand(value) : sql.cast(writer.write(value), neighbour);
     if (seconds == 0) {
       return date;
-    } else if (Exprs.all(Expr.Literal.class, List.of(value)).stream()
+    } else if (Exprs.all(Expr.Literal.class, List.of(OneRowInputs.inline(value))).stream()
         .anyMatch(literal -> FAR_YEAR.matcher(literal.value()).find())) {
       throw new Refusal("a wider bound could leave the range of dates");
     }
