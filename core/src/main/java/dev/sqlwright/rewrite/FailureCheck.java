@@ -4,13 +4,14 @@ import dev.sqlwright.bound.Block;
 import dev.sqlwright.bound.Definition;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
-import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
+import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.facts.Facts;
-import dev.sqlwright.facts.condition.Conditions;
 import dev.sqlwright.facts.expression.Failures;
 import dev.sqlwright.sql.Refusal;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * A rule answers for the expressions that it moves. These are the ways in which any rule can take a
@@ -20,27 +21,31 @@ final class FailureCheck {
   private FailureCheck() {}
 
   static void check(Facts old, Facts facts) {
-    for (Definition cte : old.statement().definitions()) {
-      if (becomesKept(cte, old, facts) && reliesOnMerging(cte, old)) {
-        throw new Refusal(
-            "with a second reader a CTE may be computed whole, and reach an error that the original avoids");
+    int conditions = facts.fallibleColumns().countConditions(facts.relations());
+    Map<String, List<Definition>> byName =
+        facts.statement().definitions().stream().collect(Collectors.groupingBy(Definition::name));
+    for (Definition before : old.statement().definitions()) {
+      for (Definition after : byName.getOrDefault(before.name(), List.of())) {
+        if (old.blocks().isKept(before) == facts.blocks().isKept(after)) {
+          continue;
+        }
+        // Redshift too may compute a CTE once when it has several readers, but does not promise to.
+        if (facts.blocks().isKept(after) && reliesOnMerging(before, old)) {
+          throw new Refusal(
+              "with a second reader a CTE may be computed whole, and reach an error that the original avoids");
+        } else if (old.blocks().isKept(before)
+            && conditions > 0
+            && !old.dialect().has(Capability.DISTRIBUTION_KEYS)) {
+          throw new Refusal(
+              "with one reader a CTE is merged, and a condition that can fail could come before its filters");
+        }
       }
     }
-    int conditions = fallibleConditions(facts);
-    if (conditions > 1 && conditions > fallibleConditions(old) && filtersFallibleInput(old)) {
+    if (conditions > 1
+        && conditions > old.fallibleColumns().countConditions(old.relations())
+        && filtersFallibleInput(old)) {
       throw new Refusal("a copy of a condition that can fail would lack the filters around it");
     }
-  }
-
-  /** Redshift too may compute a CTE once when it has several readers. */
-  private static boolean becomesKept(Definition cte, Facts old, Facts facts) {
-    return !isKept(cte, old)
-        && facts.statement().definitions().stream()
-            .anyMatch(now -> now.name().equals(cte.name()) && isKept(now, facts));
-  }
-
-  private static boolean isKept(Definition definition, Facts facts) {
-    return definition.isKeptFor(facts.blocks().uses(definition).size());
   }
 
   /**
@@ -49,7 +54,8 @@ final class FailureCheck {
    */
   private static boolean reliesOnMerging(Definition cte, Facts facts) {
     return (facts.fallibleColumns().anywhereIn(cte.body().root()) && !isComputedWhole(cte, facts))
-        || (hasConstant(cte, facts) && fallibleConditions(facts) > 0);
+        || (hasConstant(cte, facts)
+            && facts.fallibleColumns().countConditions(facts.relations()) > 0);
   }
 
   private static boolean isComputedWhole(Definition cte, Facts facts) {
@@ -70,16 +76,6 @@ final class FailureCheck {
     return cte.body().columns().stream()
         .map(facts.origins()::definition)
         .anyMatch(value -> value != null && Failures.isConstant(value));
-  }
-
-  private static int fallibleConditions(Facts facts) {
-    return (int)
-        facts.relations().stream()
-            .filter(step -> step instanceof Relation.Filter || step instanceof Relation.Join)
-            .flatMap(step -> Trees.expressions(step).stream())
-            .flatMap(condition -> Conditions.of(condition).stream())
-            .filter(facts.fallibleColumns()::failsUnguarded)
-            .count();
   }
 
   /** Whether some block filters or joins a subquery, CTE or view whose conditions can fail. */

@@ -59,7 +59,9 @@ public final class StageSafety {
 
   /** Whether every expression of these operators is safe to evaluate in a stage, as written. */
   boolean isSafe(List<Relation> relations) {
-    return isRepeatable(relations) && !anyNode(relations, Failures::canFail);
+    return isRepeatable(relations)
+        && !anyNode(relations, Failures::canFail)
+        && Trees.only(Relation.Generate.class, relations).stream().noneMatch(Failures::canFail);
   }
 
   /** Whether they give the same rows in a statement of their own, though they might fail. */

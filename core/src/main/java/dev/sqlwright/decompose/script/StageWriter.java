@@ -16,12 +16,14 @@ import dev.sqlwright.decompose.plan.FilterSql;
 import dev.sqlwright.decompose.plan.Plan;
 import dev.sqlwright.decompose.plan.PlannedStage;
 import dev.sqlwright.decompose.plan.TableStage;
+import dev.sqlwright.facts.Facts;
 import dev.sqlwright.sql.Edit;
 import dev.sqlwright.sql.FilterWriter;
 import dev.sqlwright.sql.NestedEdits;
 import dev.sqlwright.sql.Patch;
 import dev.sqlwright.sql.QuotedSql;
 import dev.sqlwright.sql.SqlWriter;
+import dev.sqlwright.syntax.tree.WithClause.Materialization;
 import dev.sqlwright.text.Span;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -47,10 +49,14 @@ final class StageWriter {
   private final IdentityHashMap<Relation, ComputedStage> computedAt = new IdentityHashMap<>();
   private final IdentityHashMap<ComputedStage, Reads> reads = new IdentityHashMap<>();
   private final NestedEdits edits;
+  private final boolean needsFences;
 
   StageWriter(Analysis analysis, Plan plan) {
     this.analysis = analysis;
     this.plan = plan;
+    Facts facts = analysis.facts();
+    needsFences =
+        !analysis.hasKeys() && facts.fallibleColumns().countConditions(facts.relations()) > 0;
     sql = analysis.sql();
     sql.startPatch();
     List<Edit> all = new ArrayList<>(analysis.pruning().edits());
@@ -146,8 +152,9 @@ final class StageWriter {
         clauses.computeIfAbsent(cte.clause(), clause -> new ArrayList<>()).add(cte);
       }
       if (live.contains(cte)
-          && analysis.views().viewOf(cte) != null
-          && !cte.columnNames().isEmpty()) {
+          && (analysis.views().viewOf(cte) != null
+              ? !cte.columnNames().isEmpty()
+              : isImplicitFence(cte))) {
         all.add(
             new Edit(
                 new Span(cte.span().source(), cte.span().start(), cte.body().span().start()),
@@ -168,7 +175,26 @@ final class StageWriter {
   }
 
   private String head(Definition cte) {
-    return sql.name(cte.name()) + columnList(cte) + " AS (\n";
+    String fence =
+        switch (cte.materialization()) {
+          case ALWAYS -> "MATERIALIZED ";
+          case NEVER -> "NOT MATERIALIZED ";
+          case DEFAULT -> isImplicitFence(cte) ? "MATERIALIZED " : "";
+        };
+    return sql.name(cte.name()) + columnList(cte) + " AS " + fence + "(\n";
+  }
+
+  /**
+   * PostgreSQL tests no reader's condition inside a CTE that has two readers. In the script it may
+   * have one.
+   */
+  private boolean isImplicitFence(Definition cte) {
+    return needsFences
+        && cte.clause() != null
+        && !cte.recursive()
+        && cte.materialization() == Materialization.DEFAULT
+        && analysis.views().viewOf(cte) == null
+        && analysis.facts().blocks().isKept(cte);
   }
 
   /** Without the names of the columns that were pruned. */

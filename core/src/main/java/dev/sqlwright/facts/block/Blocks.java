@@ -100,6 +100,11 @@ public final class Blocks {
     return byInput.get(input);
   }
 
+  /** Whether PostgreSQL computes it once and keeps its rows. */
+  public boolean isKept(Definition definition) {
+    return definition.isKeptFor(uses(definition).size());
+  }
+
   public List<Relation.Use> uses(Definition definition) {
     return uses.getOrDefault(definition, List.of());
   }

@@ -4,6 +4,7 @@ import dev.sqlwright.bound.Block;
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
 import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.dialect.Builtin;
@@ -143,6 +144,15 @@ public final class Failures {
       return arguments.stream().anyMatch(a -> a.type().isText() && !isConstant(a));
     }
     return Functions.of(name).canFail() || (isChoice(name) && parsesText(arguments));
+  }
+
+  /** A step may be zero, and a JSON value may be no array. */
+  public static boolean canFail(Relation.Generate call) {
+    List<Expr> arguments = call.arguments();
+    return !call.is(Builtin.UNNEST, Builtin.UNPIVOT)
+        && !arguments.stream()
+            .skip(call.is(Builtin.GENERATE_SERIES) ? 2 : 0)
+            .allMatch(Failures::isConstant);
   }
 
   /** A year, a month or the like, whose type differs between engines but always fits an INTEGER. */

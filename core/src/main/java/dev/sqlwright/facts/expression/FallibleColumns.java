@@ -10,6 +10,7 @@ import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.dialect.Builtin;
 import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.dialect.Dialect;
+import dev.sqlwright.facts.condition.Conditions;
 import dev.sqlwright.facts.relation.Origins;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -98,6 +99,17 @@ public final class FallibleColumns {
     }
     found.removeIf(expr -> !failsUnguarded(expr));
     return found;
+  }
+
+  /** How many terms of these filters and joins can fail in these ways. */
+  public int countConditions(List<Relation> relations) {
+    return (int)
+        relations.stream()
+            .filter(step -> step instanceof Relation.Filter || step instanceof Relation.Join)
+            .flatMap(step -> Trees.expressions(step).stream())
+            .flatMap(condition -> Conditions.of(condition).stream())
+            .filter(this::failsUnguarded)
+            .count();
   }
 
   private static boolean isComputedLate(@Nullable Relation producer) {
