@@ -1,6 +1,7 @@
 package dev.sqlwright.bound;
 
 import dev.sqlwright.catalog.SqlType;
+import dev.sqlwright.dialect.Builtin;
 import dev.sqlwright.syntax.tree.CallForm;
 import dev.sqlwright.text.Source;
 import dev.sqlwright.text.Span;
@@ -10,6 +11,7 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -192,6 +194,35 @@ public final class Exprs {
     return hash;
   }
 
+  private static Object labelOfCall(Expr.Call call) {
+    // Only the text tells a[2:] from a[:2], and (a[1:2])[1] from a[1:2][1].
+    boolean slices =
+        call.is(Builtin.SLICE)
+            || (call.is(Builtin.SUBSCRIPT)
+                && call.arguments().get(0) instanceof Expr.Call base
+                && base.is(Builtin.SLICE));
+    if (slices || call.form() == CallForm.LABELLED) {
+      return List.of(call.name(), textAroundArguments(call));
+    }
+    return call.form() == CallForm.LENGTH_FIRST ? call.name() + " for" : call.name();
+  }
+
+  /** Without its blanks, and in lower case unless it quotes a name. */
+  private static String textAroundArguments(Expr.Call call) {
+    Span whole = call.span();
+    StringBuilder around = new StringBuilder();
+    int at = whole.start();
+    for (Expr argument : call.arguments()) {
+      Span place = argument.span();
+      if (whole.contains(place) && place.start() >= at) {
+        around.append(whole.source().text(), at, place.start()).append('?');
+        at = place.end();
+      }
+    }
+    String text = around.append(whole.source().text(), at, whole.end()).toString();
+    return text.contains("\"") ? text : text.replaceAll("\\s+", "").toLowerCase(Locale.ROOT);
+  }
+
   /** What tells a node from others of its class, its operands aside. */
   public static Object label(Expr expr) {
     if (expr instanceof Expr.ColumnRef ref) {
@@ -203,7 +234,7 @@ public final class Exprs {
     } else if (expr instanceof Expr.Compare compare) {
       return compare.operator().sql();
     } else if (expr instanceof Expr.Call call) {
-      return call.form() == CallForm.LENGTH_FIRST ? call.name() + " for" : call.name();
+      return labelOfCall(call);
     } else if (expr instanceof Expr.Between between) {
       return between.negated();
     } else if (expr instanceof Expr.InList in) {

@@ -228,6 +228,8 @@ public enum Builtin {
   UPPER("upper"),
   WEEK("week"),
   WINDOW("window"),
+  XMLATTRIBUTES("xmlattributes"),
+  XMLFOREST("xmlforest"),
   YEAR("year"),
 
   /** Any function that is not listed here. */

@@ -137,8 +137,15 @@ public final class ExprWriter implements ExprPrinter.Operands {
       return subquery(subquery);
     } else if (expr instanceof Expr.Call step
         && step.takesPart()
-        && isRenamedToExpression(step.arguments().get(0))) {
+        && (isRenamedToExpression(step.arguments().get(0))
+            || isReplacedStep(step.arguments().get(0)))) {
       // Only a name can stand before [1] or .field as it is.
+      throw ExprPrinter.unprintable();
+    } else if (expr instanceof Expr.Call xml
+        && namesXmlAfterColumns(xml)
+        && xml.arguments().stream()
+            .anyMatch(
+                value -> value instanceof Expr.ColumnRef && !endsInSameName(value, write(value)))) {
       throw ExprPrinter.unprintable();
     } else if (ExprPrinter.placeOfSubquery(expr) instanceof Expr.ColumnRef value
         && write(value).startsWith("(")) {
@@ -172,6 +179,27 @@ public final class ExprWriter implements ExprPrinter.Operands {
         && !call.is(Builtin.COLLATE)
         && sql.isWritten(call)
         && splice(call.span(), call.arguments()) != null;
+  }
+
+  /**
+   * The {@code a[1]} of {@code a[1][2]} is no value of its own, and a path needs its parentheses.
+   */
+  private boolean isReplacedStep(Expr expr) {
+    return replaced.containsKey(expr) && expr instanceof Expr.Call step && step.takesPart();
+  }
+
+  /** {@code XMLFOREST(id)} gives an element that is called id. */
+  static boolean namesXmlAfterColumns(Expr.Call call) {
+    return call.is(Builtin.XMLFOREST, Builtin.XMLATTRIBUTES);
+  }
+
+  /** Whether the text is a column of the name that the author wrote for this one. */
+  static boolean endsInSameName(Expr column, String text) {
+    return Select.isName(text) && spells(lastName(column.span().text()), lastName(text));
+  }
+
+  static String lastName(String path) {
+    return path.substring(path.lastIndexOf('.') + 1);
   }
 
   private boolean isRenamedToExpression(Expr expr) {

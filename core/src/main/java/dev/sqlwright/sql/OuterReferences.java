@@ -77,6 +77,8 @@ final class OuterReferences {
       return call.span().equals(ref.span());
     } else if (node instanceof Expr.Call step && step.takesPart()) {
       return step.arguments().get(0) == ref && !Select.isName(text);
+    } else if (node instanceof Expr.Call xml && ExprWriter.namesXmlAfterColumns(xml)) {
+      return xml.arguments().contains(ref) && !ExprWriter.endsInSameName(ref, text);
     }
     return ExprPrinter.placeOfSubquery(node) == ref && text.startsWith("(");
   }
@@ -98,8 +100,7 @@ final class OuterReferences {
 
   private boolean losesName(Column output, Expr.ColumnRef ref, String text) {
     String name = sql.name(output.name());
-    String spelling = ref.span().text();
-    return ExprWriter.spells(spelling.substring(spelling.lastIndexOf('.') + 1), name)
+    return ExprWriter.spells(ExprWriter.lastName(ref.span().text()), name)
         && !text.endsWith("." + name);
   }
 

@@ -123,6 +123,9 @@ class UseViewsOptionTest {
           true  | SET TIME ZONE 'Asia/Tokyo'; SELECT page, COUNT(*) FROM new_hits GROUP BY 1
           false | DELETE FROM new_hits; SELECT seen::date, COUNT(*) FROM hits GROUP BY 1
           false | DELETE FROM hits; SELECT page, COUNT(*) FROM new_hits GROUP BY 1
+          false | DROP TABLE new_hits; SELECT seen::date, COUNT(*) FROM hits GROUP BY 1
+          false | ALTER TABLE hits DETACH PARTITION new_hits; SELECT seen::date, COUNT(*) FROM hits GROUP BY 1
+          true  | DROP TABLE jobs CASCADE; SELECT seen::date, COUNT(*) FROM hits GROUP BY 1
           true  | DELETE FROM jobs; SELECT seen::date, COUNT(*) FROM hits GROUP BY 1
           false | SELECT COUNT(*) FROM jobs WHERE due < 'today 10:00'
           """)

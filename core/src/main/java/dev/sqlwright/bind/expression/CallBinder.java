@@ -16,6 +16,7 @@ import dev.sqlwright.dialect.Builtin;
 import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.dialect.FunctionTraits;
 import dev.sqlwright.dialect.Functions;
+import dev.sqlwright.syntax.expression.DocumentFunctionParser;
 import dev.sqlwright.syntax.tree.CallForm;
 import dev.sqlwright.syntax.tree.Expression;
 import dev.sqlwright.syntax.tree.Expression.Call.Modifiers;
@@ -183,7 +184,10 @@ public final class CallBinder {
         addKeys(over.orderBy(), arguments, scope);
       }
     }
-    return new Expr.Call(name, arguments, call.form(), type, span);
+    boolean labelled =
+        DocumentFunctionParser.handles(name)
+            || call.arguments().stream().anyMatch(Expression.Named.class::isInstance);
+    return new Expr.Call(name, arguments, labelled ? CallForm.LABELLED : call.form(), type, span);
   }
 
   /** In {@code [STRUCT(a AS x), (b)]} the first element names the fields of all. */

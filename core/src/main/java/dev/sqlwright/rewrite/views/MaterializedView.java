@@ -10,6 +10,7 @@ import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Write;
 import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.catalog.Table;
+import dev.sqlwright.dialect.Builtin;
 import dev.sqlwright.dialect.FunctionTraits;
 import dev.sqlwright.facts.Facts;
 import dev.sqlwright.facts.block.BlockShape;
@@ -125,11 +126,28 @@ public final class MaterializedView {
     boolean moves =
         expr instanceof Expr.Subquery
             || expr instanceof Expr.Parameter
+            || printsInSessionStyle(expr)
             || (expr instanceof Expr.Literal literal
                 && RELATIVE_DAY.matcher(literal.value()).find())
             || (expr instanceof Expr.Call call
                 && call.traits().volatility() != FunctionTraits.Volatility.IMMUTABLE);
     return !moves && Exprs.children(expr).stream().allMatch(MaterializedView::isTimeless);
+  }
+
+  /** DateStyle, IntervalStyle, extra_float_digits and bytea_output decide such a text. */
+  private static boolean printsInSessionStyle(Expr node) {
+    boolean prints =
+        node instanceof Expr.Call call ? !call.is(Builtin.TO_CHAR) : node instanceof Expr.Cast;
+    return prints
+        && node.type().isText()
+        && Exprs.children(node).stream().anyMatch(operand -> hasSessionStyle(operand.type()));
+  }
+
+  private static boolean hasSessionStyle(SqlType type) {
+    return switch (type.kind()) {
+      case DATE, TIMESTAMP, TIMESTAMPTZ, INTERVAL, REAL, DOUBLE, BINARY -> true;
+      default -> type.fields().stream().anyMatch(field -> hasSessionStyle(field.type()));
+    };
   }
 
   private void add(String name, Expr written) {

@@ -92,6 +92,9 @@ public record MaterializedViews(List<MaterializedView> all) {
             .filter(view -> changed.stream().noneMatch(table -> mayShareRows(view, table)))
             .filter(
                 view ->
+                    view.tables().stream().noneMatch(table -> mayRemovePartition(statement, table)))
+            .filter(
+                view ->
                     Stream.concat(Stream.of(view.table()), view.tables().stream())
                         .noneMatch(table -> written.contains(table.name().lowerTable())))
             .toList());
@@ -107,6 +110,18 @@ public record MaterializedViews(List<MaterializedView> all) {
   private static boolean mayShareRows(MaterializedView view, Table written) {
     return view.tables().stream()
         .anyMatch(read -> mayBePartition(written, read) || mayBePartition(read, written));
+  }
+
+  /** The bound statement does not say what an ALTER TABLE does, which may be a DETACH PARTITION. */
+  private static boolean mayRemovePartition(BoundStatement statement, Table whole) {
+    return (statement.verb().equals("ALTER TABLE") && !whole.layout().partitionColumns().isEmpty())
+        || statement.writes().stream()
+            .anyMatch(
+                write ->
+                    write.kind() == Write.Kind.DROP
+                        && !write.temporary()
+                        && write.target().view() == null
+                        && mayBePartition(write.target(), whole));
   }
 
   /** The catalog does not list a table's partitions, but they have no columns of their own. */

@@ -44,7 +44,7 @@ public final class DocumentFunctionParser {
     this.in = in;
   }
 
-  static boolean handles(String name) {
+  public static boolean handles(String name) {
     return switch (name) {
       case "json", "json_object", "json_array", "json_objectagg", "json_arrayagg" -> true;
       case "json_exists", "json_query", "json_value", "json_serialize" -> true;

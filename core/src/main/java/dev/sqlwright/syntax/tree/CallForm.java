@@ -11,6 +11,11 @@ public enum CallForm {
   KEYWORDS,
   /** {@code SUBSTRING(a FOR n)}, whose second argument is a length and no start. */
   LENGTH_FIRST,
+  /**
+   * With names or clauses that its bound arguments leave out, as in {@code f(days => n)} and {@code
+   * XMLELEMENT(NAME a, x)}.
+   */
+  LABELLED,
   /** The row that {@code t.*} stands for as an argument. */
   STAR
 }

@@ -7,6 +7,7 @@ import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
 import dev.sqlwright.catalog.SqlType;
+import dev.sqlwright.dialect.Builtin;
 import dev.sqlwright.facts.block.BlockShape;
 import dev.sqlwright.rewrite.Rewrite;
 import dev.sqlwright.rewrite.RuleContext;
@@ -87,6 +88,8 @@ final class FuseAggregates implements Rewrite {
     Relation.Aggregate aggregate = match.shape().block().aggregate();
     return aggregate != null
         && aggregate.sets().isEmpty()
+        // GROUPING must spell a key as the fused block does.
+        && aggregate.calls().stream().noneMatch(call -> call.is(Builtin.GROUPING))
         && !(aggregate.keys().isEmpty() && aggregate.calls().isEmpty())
         && keys(match.shape()).stream()
             .allMatch(own -> keys(model).stream().anyMatch(key -> match.same(own, key)))
