@@ -71,6 +71,6 @@ SELECT max(n) - min(n) FROM (SELECT max(nextval('numbers')) n, min(nextval('numb
 -- The CASE spares the series its step of zero.
 WITH c AS (SELECT k, count(*) n FROM f, generate_series(1, 3, k) GROUP BY 1) SELECT id FROM h WHERE g = 1 AND CASE WHEN id < 0 THEN k < (SELECT max(n) FROM c) + (SELECT min(n) FROM c) ELSE true END
 
--- A materialized CTE keeps the zeros from its reader's division, also when it loses a reader.
-WITH a AS MATERIALIZED (SELECT k FROM f WHERE k IN (SELECT k FROM dim WHERE k > 0) OR id < 0), c AS (SELECT k, count(*) n FROM a WHERE 6 / k > 1 GROUP BY 1) SELECT * FROM c c1 JOIN c c2 USING (k)
-WITH a AS (SELECT k FROM f WHERE k IN (SELECT k FROM dim WHERE k > 0) OR id < 0) SELECT k FROM (SELECT k, (SELECT count(*) FROM a) FROM a WHERE 6 / k > 1) z WHERE EXISTS (SELECT 1 FROM h WHERE g = 1)
+-- A materialized CTE keeps the letters from its reader's cast, also when it loses a reader.
+WITH a AS MATERIALIZED (SELECT s FROM f WHERE s || s || s || s ~ '^[0-9]+$' OR 6 / id < 0), c AS (SELECT s, count(*) n FROM a WHERE s::int > 1 GROUP BY 1) SELECT count(*) FROM c c1 JOIN c c2 USING (s)
+WITH a AS (SELECT s FROM f WHERE s || s || s || s ~ '^[0-9]+$' OR 6 / id < 0) SELECT count(s) FROM (SELECT s, (SELECT count(*) FROM a) FROM a WHERE s::int > 1) z WHERE EXISTS (SELECT 1 FROM h WHERE g = 1)
