@@ -98,6 +98,13 @@ public record Block(
         && from.start() == inputs.get(0).span().start();
   }
 
+  /** Whether it is PL/pgSQL's {@code PERFORM a FROM t}, or the value of {@code v := a FROM t}. */
+  public boolean lacksSelectKeyword() {
+    return kind == Kind.SELECT
+        && !isShortForm()
+        && !span.source().text().regionMatches(true, span.start(), "select", 0, "select".length());
+  }
+
   public Relation.@Nullable Limit limit() {
     return above(Relation.Limit.class);
   }

@@ -7,6 +7,7 @@ import dev.sqlwright.dialect.Functions;
 import dev.sqlwright.syntax.tree.CallForm;
 import dev.sqlwright.text.Span;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,11 +61,20 @@ public sealed interface Expr {
    * @param value a string's content with escapes decoded, a number's digits, "true" or "false"
    */
   record Literal(Literal.Kind kind, String value, SqlType type, Span span) implements Expr {
+    private static final Pattern CLOCK_WORD =
+        Pattern.compile(
+            "\\s*(now|today|yesterday|tomorrow)(\\s+\\d.*)?\\s*", Pattern.CASE_INSENSITIVE);
+
     public enum Kind {
       NULL,
       BOOLEAN,
       NUMBER,
       STRING
+    }
+
+    /** Whether, taken for a date or a time, it is read from the clock, as {@code 'today'} is. */
+    public boolean isClockWord() {
+      return kind == Literal.Kind.STRING && CLOCK_WORD.matcher(value).matches();
     }
   }
 

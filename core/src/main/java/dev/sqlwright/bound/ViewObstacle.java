@@ -13,6 +13,7 @@ public enum ViewObstacle {
       "it names a table without its schema, and the catalog has none of that name on the search path (give --search-path)"),
   OTHER_FUNCTION(
       "it was made under another search path, where its functions and types may be others"),
+  FIXED_CLOCK("a string such as 'now' in its text became a fixed time when it was made"),
   VOLATILE("each use of it can give other rows, and it is used more than once"),
   HIDDEN_BY_CTE("a CTE has the name of a table that it reads"),
   NESTED_WITH("its WITH clause cannot stand inside another");

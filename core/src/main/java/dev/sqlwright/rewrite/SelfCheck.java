@@ -27,7 +27,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.BiPredicate;
 
@@ -67,22 +66,10 @@ public final class SelfCheck {
           "another use of a numbered parameter would come first, and decide its type");
     }
     FailureCheck.check(old, facts);
-    StoredQueries.check(old, facts, before.variables());
-    if (movesVariableBesideColumn(old, facts, before.variables())) {
-      throw new Refusal("it would put a variable where a column has the same name");
-    }
+    StoredQueries.check(old, facts, before.variablesOf(old.statement()));
     checkResult(
         old, facts, readsNewView ? SelfCheck::isSameOnceStored : Interchangeable::isSameType);
     return facts;
-  }
-
-  private static boolean movesVariableBesideColumn(Facts old, Facts facts, Set<String> variables) {
-    if (variables.isEmpty()) {
-      return false;
-    }
-    Set<String> uncertain = assumedNames(facts);
-    uncertain.removeAll(assumedNames(old));
-    return uncertain.stream().anyMatch(name -> variables.contains(name.toLowerCase(Locale.ROOT)));
   }
 
   private static boolean rewritesMixedList(Facts facts, Patch patch) {

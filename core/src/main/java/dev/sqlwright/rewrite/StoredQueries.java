@@ -3,6 +3,7 @@ package dev.sqlwright.rewrite;
 import dev.sqlwright.bound.Block;
 import dev.sqlwright.bound.BoundStatement;
 import dev.sqlwright.bound.Definition;
+import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What a view or a procedure asks of a rewritten query, apart from the same rows. */
@@ -49,6 +51,29 @@ final class StoredQueries {
         throw new Refusal("it would use a variable's name: " + String.join(", ", captured));
       }
     }
+    if (!variables.isEmpty()
+        && !spelledLikeVariables(old, variables)
+            .containsAll(spelledLikeVariables(facts, variables))) {
+      throw new Refusal("it would put a variable where a column has the same name");
+    }
+  }
+
+  /** The column references of its own text that could mean a variable, or a field of one. */
+  private static Set<String> spelledLikeVariables(Facts facts, Set<String> variables) {
+    List<Definition> views = views(facts.statement());
+    return facts.relations().stream()
+        .flatMap(relation -> Exprs.all(Expr.ColumnRef.class, Trees.expressions(relation)).stream())
+        .map(Expr::span)
+        .filter(span -> views.stream().noneMatch(view -> view.span().contains(span)))
+        .map(span -> span.text().replace("\"", "").toLowerCase(Locale.ROOT))
+        .filter(name -> variables.contains(name.split("\\.", 2)[0].strip()))
+        .collect(Collectors.toSet());
+  }
+
+  private static List<Definition> views(BoundStatement statement) {
+    return statement.definitions().stream()
+        .filter(definition -> definition.view() != null)
+        .toList();
   }
 
   /** PostgreSQL writes through a view that has no WITH, and only filters one table or view. */
@@ -83,8 +108,7 @@ final class StoredQueries {
 
   /** The aliases, column lists and unqualified tables of its own text, in lower case. */
   private static Set<String> bareNames(BoundStatement statement) {
-    List<Definition> views =
-        statement.definitions().stream().filter(definition -> definition.view() != null).toList();
+    List<Definition> views = views(statement);
     List<String> names = new ArrayList<>();
     for (Block block : statement.blocks()) {
       if (views.stream().noneMatch(view -> view.span().contains(block.span()))) {

@@ -106,6 +106,13 @@ final class ExprPrinter {
     return takesSubquery && Exprs.children(expr).size() == 2 ? Exprs.children(expr).get(1) : null;
   }
 
+  /** The columns whose names, and not only their values, show in the result of the expression. */
+  static List<Expr> namedOperands(Expr expr) {
+    return expr instanceof Expr.Call call && call.is(Builtin.XMLFOREST, Builtin.XMLATTRIBUTES)
+        ? call.arguments().stream().filter(Expr.ColumnRef.class::isInstance).toList()
+        : List.of();
+  }
+
   private static boolean isWord(String name) {
     return name.chars().allMatch(c -> c == '_' || Character.isLetterOrDigit(c));
   }

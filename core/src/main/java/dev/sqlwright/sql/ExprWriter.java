@@ -150,6 +150,9 @@ public final class ExprWriter implements ExprPrinter.Operands {
     } else if (ExprPrinter.placeOfSubquery(expr) instanceof Expr.ColumnRef value
         && write(value).startsWith("(")) {
       throw ExprPrinter.unprintable();
+    } else if (ExprPrinter.namedOperands(expr).stream()
+        .anyMatch(named -> !write(named).equals(named.span().text()))) {
+      throw ExprPrinter.unprintable();
     }
     // NOT LIKE and NOT IN are two nodes with one span.
     Expr node =

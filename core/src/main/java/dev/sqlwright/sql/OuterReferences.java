@@ -58,6 +58,8 @@ final class OuterReferences {
         || text.indexOf('.') < 0
         || hasNestedJoin()
         || (!Select.isName(text) && declaresCte())
+        // FETCH FIRST and OFFSET ... ROWS take no a::int.
+        || (!Select.isName(text) && reference.reader() instanceof Relation.Limit)
         || Trees.expressions(reference.reader()).stream()
             .anyMatch(expr -> Exprs.any(expr, node -> wouldMisread(node, reference.ref(), text)))
         || (reference.reader() instanceof Relation.Project project
@@ -80,7 +82,8 @@ final class OuterReferences {
     } else if (node instanceof Expr.Call xml && ExprWriter.namesXmlAfterColumns(xml)) {
       return xml.arguments().contains(ref) && !ExprWriter.endsInSameName(ref, text);
     }
-    return ExprPrinter.placeOfSubquery(node) == ref && text.startsWith("(");
+    return (ExprPrinter.placeOfSubquery(node) == ref && text.startsWith("("))
+        || ExprPrinter.namedOperands(node).contains(ref);
   }
 
   /**

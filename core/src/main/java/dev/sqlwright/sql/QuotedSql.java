@@ -24,7 +24,10 @@ public final class QuotedSql {
     return at;
   }
 
-  /** The same edits in {@code outer}, escaped for each pair of single quotes around them. */
+  /**
+   * The same edits in {@code outer}, escaped for each pair of single quotes around them. Refused if
+   * one would close the dollar quotes around it.
+   */
   public static Patch lift(Patch patch, Source outer, Dialect dialect) {
     List<Edit> edits = new ArrayList<>();
     for (Edit edit : patch.edits()) {
@@ -42,6 +45,12 @@ public final class QuotedSql {
 
   private static String escaped(String text, Span content, Dialect dialect) {
     String around = content.source().text();
+    if (around.startsWith("$", content.start() - 1)) {
+      String tag = around.substring(around.lastIndexOf('$', content.start() - 2), content.start());
+      if (text.contains(tag)) {
+        throw new Refusal("the new text holds the mark that ends the dollar quotes around it");
+      }
+    }
     if (!around.startsWith("'", content.start() - 1)) {
       return text;
     }

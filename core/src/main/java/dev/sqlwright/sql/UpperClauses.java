@@ -142,9 +142,8 @@ final class UpperClauses {
   }
 
   private boolean isQualifiedBy(SelectList.Item star, Block.Input input) {
-    String text = star.span().text();
     return input.name() != null
-        && (OuterReferences.hasQualifier(text, sql.name(input.name())) || text.startsWith("("));
+        && OuterReferences.hasQualifier(star.span().text(), sql.name(input.name()));
   }
 
   /** An output that nothing reads may have lost its input. */
@@ -163,7 +162,12 @@ final class UpperClauses {
   }
 
   private String named(String text, Column output) {
-    return Select.named(text, sql.name(output.name()));
+    String item = Select.named(text, sql.name(output.name()));
+    if (!item.equals(text)
+        && project.list().items().get(0).span().start() == block.span().start()) {
+      throw new Refusal("the value in a procedure's `v := a FROM t` takes no alias");
+    }
+    return item;
   }
 
   private void groupItem(Expr.ColumnRef item) {

@@ -87,7 +87,7 @@ public final class WithClauses {
         || !query.span().contains(top.span())) {
       throw takesNoClause();
     }
-    if (!isInsertedValues(query) || !sql.facts().dialect().has(Capability.DISTRIBUTION_KEYS)) {
+    if (!isBareValues(query)) {
       return startOf(query);
     }
     return Exprs.subqueries(Trees.expressions(query.root())).stream()
@@ -98,12 +98,19 @@ public final class WithClauses {
   }
 
   private Span startOf(Query query) {
-    if (!isInsertedValues(query)) {
-      return query.span();
-    } else if (sql.facts().dialect().has(Capability.DISTRIBUTION_KEYS)) {
+    if (isBareValues(query) || statement.blocks().stream().anyMatch(Block::lacksSelectKeyword)) {
       throw takesNoClause();
     }
-    return statement.span();
+    return isInsertedValues(query) ? statement.span() : query.span();
+  }
+
+  /** Values before which no WITH can go: a procedure's expression, or Redshift's inserted rows. */
+  private boolean isBareValues(Query query) {
+    return isInsertedValues(query)
+        ? sql.facts().dialect().has(Capability.DISTRIBUTION_KEYS)
+        : query.root() instanceof Relation.Values
+            && !statement.verb().equals(BoundStatement.SELECT)
+            && statement.writes().isEmpty();
   }
 
   /** After a WITH they take no DEFAULT, and a bare string is text whatever its target. */

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What {@code optimize} takes and gives. The rules have case files of their own. */
@@ -224,6 +225,90 @@ class OptimizerTest {
     Sqlwright redshift = on(Dialect.REDSHIFT);
     assertThat(rules(redshift.optimize(script.formatted("other")))).contains("expand-view");
     assertThat(redshift.optimize(script.formatted("name")).isChanged()).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      c.name <> '$$'  | DO $$ BEGIN %s; END $$                            | dollar quotes
+      name <> 'x'     | DO $$ DECLARE name TEXT; BEGIN %s; END $$         | a variable
+      name <> 'x'     | DO $$ DECLARE c RECORD; BEGIN %s; END $$          | a variable
+      name <> 'x'     | DO $$ <<c>> DECLARE email TEXT; BEGIN %s; END $$  | a variable
+      found > 0       | DO $$ BEGIN %s; END $$                            | a variable
+      new.found > 0   | CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN %s; END $$             | a variable
+      name <> 'x'     | CREATE FUNCTION f() RETURNS TABLE (name TEXT) LANGUAGE plpgsql AS $$ BEGIN %s; END $$   | a variable
+      name <> 'x'     | CREATE PROCEDURE c(email TEXT) LANGUAGE plpgsql AS $$ BEGIN %s; END $$                  | a variable
+      """)
+  void aViewStaysWhereItsTextWouldMeanSomethingElseInARoutine(
+      String filter, String routine, String reason) {
+    String script =
+        "CREATE VIEW v AS SELECT l.id FROM leads l JOIN customers c ON c.email = l.email OR c.phone = l.phone, (SELECT 1 AS found) new WHERE "
+            + filter
+            + ";\n";
+    String insert = "INSERT INTO leads (id) SELECT id FROM v";
+    assertThat(rules(on(Dialect.POSTGRES).optimize(script + insert))).contains("expand-view");
+    Optimization result = on(Dialect.POSTGRES).optimize(script + routine.formatted(insert));
+    assertThat(result.errors()).isEmpty();
+    assertThat(rules(result)).doesNotContain("expand-view");
+    assertThat(result.findings()).anyMatch(finding -> finding.message().contains(reason));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"PERFORM %s", "n := %s", "IF EXISTS (SELECT %s) THEN NULL; END IF"})
+  void noWithGoesBeforeAProceduresExpression(String statement) {
+    String body =
+        "(SELECT COUNT(*) FROM customers c WHERE c.email = l.email) FROM leads l GROUP BY l.email";
+    Optimization result =
+        on(Dialect.POSTGRES)
+            .optimize("DO $$ DECLARE n INT; BEGIN " + statement.formatted(body) + "; END $$");
+    assertThat(result.errors()).isEmpty();
+    assertThat(result.findings()).noneMatch(finding -> finding.message().contains("our own check"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      CURRENT_DATE > 'today'            | false
+      'now'::timestamp IS NOT NULL      | false
+      'now'::text::date IS NOT NULL     | true
+      c.name <> 'today'                 | true
+      """)
+  void aViewThatFixedTheClockWhenItWasMadeStays(String filter, boolean expanded) {
+    String script = "CREATE VIEW v AS " + OR_JOIN + " AND " + filter + "; SELECT * FROM v";
+    assertThat(rules(on(Dialect.POSTGRES).optimize(script)).contains("expand-view"))
+        .isEqualTo(expanded);
+  }
+
+  @Test
+  void theVariablesOfOneRoutineDoNotHinderAnother() {
+    String block =
+        "DO $$ DECLARE %s RECORD; BEGIN INSERT INTO leads (id, email) SELECT * FROM matches; END $$;\n";
+    assertThat(
+            on(Dialect.POSTGRES)
+                .optimize(block.formatted("c") + block.formatted("other"))
+                .rewrites())
+        .extracting(AppliedRewrite::line)
+        .containsOnly(2);
+  }
+
+  @Test
+  void aColumnNamedByAStarKeepsItsName() {
+    String sql =
+        OR_JOIN.replace(
+            "c.name FROM",
+            "(SELECT * FROM (SELECT MAX(id) AS top FROM leads) m WHERE top > c.id) FROM");
+    assertThat(on(Dialect.POSTGRES).optimize(sql).isChanged()).isFalse();
+    assertThat(
+            on(Dialect.POSTGRES)
+                .optimize(sql.replace("c.id) FROM", "c.id) AS top FROM"))
+                .isChanged())
+        .isTrue();
   }
 
   @Test

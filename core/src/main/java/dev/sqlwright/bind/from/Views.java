@@ -161,6 +161,7 @@ public final class Views {
             : new ViewPortability(
                 Objects.requireNonNull(found.table().view()),
                 Objects.requireNonNull(parsed.query()),
+                definition,
                 own,
                 own.stream().anyMatch(read -> isVolatile(read.found())),
                 context);

@@ -72,6 +72,10 @@ public final class OutputNames {
   private static @Nullable String ofFirstColumn(Query query, Context context) {
     if (query instanceof Query.Select select && !select.items().isEmpty()) {
       SelectItem item = select.items().get(0);
+      if (item.expression() instanceof Expression.Star) {
+        // The name is that of a column behind the star, which is not bound yet.
+        context.unbound.add(context.span(item));
+      }
       return item.alias() != null
           ? context.label(item.alias())
           : invent(item.expression(), 0, 0, context);

@@ -9,8 +9,6 @@ import dev.sqlwright.dialect.FunctionTraits;
 import dev.sqlwright.dialect.Functions;
 import dev.sqlwright.facts.expression.Failures;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * be able to fail.
  */
 public final class StageSafety {
-
-  private static final Set<String> CLOCK_WORDS = Set.of("now", "today", "yesterday", "tomorrow");
 
   private static final StageSafety UNENCLOSED = new StageSafety(Enclosure.NONE);
 
@@ -97,11 +93,7 @@ public final class StageSafety {
     } else if (node instanceof Expr.Unresolved || node instanceof Expr.Assumed) {
       return Objection.UNKNOWN_NAME;
     } else if (node instanceof Expr.Literal literal) {
-      boolean readsClock =
-          !oneTransaction
-              && literal.kind() == Expr.Literal.Kind.STRING
-              && CLOCK_WORDS.contains(literal.value().trim().toLowerCase(Locale.ROOT));
-      return readsClock ? Objection.CLOCK : null;
+      return !oneTransaction && literal.isClockWord() ? Objection.CLOCK : null;
     } else if (node instanceof Expr.Call call) {
       FunctionTraits traits = Functions.of(call.name());
       if (call.is(Builtin.FIELD, Builtin.SUBSCRIPT)) {

@@ -5,10 +5,13 @@ import dev.sqlwright.syntax.Script;
 import dev.sqlwright.syntax.lexer.SyntaxError;
 import dev.sqlwright.syntax.tree.Statement;
 import dev.sqlwright.text.Diagnostic;
+import dev.sqlwright.text.Source;
 import dev.sqlwright.text.Span;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Gathers the statements and errors of a text and of the SQL quoted inside it. */
@@ -21,7 +24,7 @@ public final class ScriptBuilder {
   /** It only asks whether the text parses: it keeps no statement and stops at an error. */
   private final boolean trial;
 
-  private final Set<String> variables = new HashSet<>(0);
+  private final Map<Source, Set<String>> variables = new HashMap<>(0);
 
   private boolean parsedSomething;
   private boolean pastLimit;
@@ -53,8 +56,8 @@ public final class ScriptBuilder {
     }
   }
 
-  public void addVariables(Set<String> names) {
-    variables.addAll(names);
+  public void addVariables(Source body, Set<String> names) {
+    variables.computeIfAbsent(body, unused -> new HashSet<>()).addAll(names);
   }
 
   public void fail(SyntaxError error, Span statement) {

@@ -350,10 +350,12 @@ public final class FromParser {
   }
 
   /** What follows a table's name. */
-  FromItem table(Name name, int start) {
-    if (in.token == Token.STAR && in.has(Capability.RETURNING)) {
-      in.next();
-    }
+  FromItem table(Name written, int start) {
+    // The star of t * says only what t says, and must go with the name when that is replaced.
+    Name name =
+        in.has(Capability.RETURNING) && in.accept(Token.STAR)
+            ? new Name(written.parts(), written.start(), in.previousEnd)
+            : written;
     boolean versioned = TableVersions.accept(grammar);
     boolean sampled = in.token == Token.TABLESAMPLE && TableOperatorParser.starts(in);
     List<Expression> arguments =

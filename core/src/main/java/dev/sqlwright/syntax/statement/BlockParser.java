@@ -17,6 +17,7 @@ import dev.sqlwright.text.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Procedural statements. Their conditions and inner statements go into the script in order. */
@@ -101,7 +102,8 @@ final class BlockParser {
   private void label() {
     if (in.atOperator("<<")) {
       in.next();
-      grammar.names.identifier();
+      // A label qualifies the variables of its block.
+      scripts.script.addVariables(in.source, Set.of(grammar.names.identifier().lower()));
       if (!in.atOperator(">>")) {
         throw in.expected("`>>`");
       }

@@ -9,6 +9,7 @@ import dev.sqlwright.syntax.lexer.Tokens;
 import dev.sqlwright.syntax.tree.Expression;
 import dev.sqlwright.syntax.tree.Name;
 import dev.sqlwright.syntax.tree.Statement;
+import dev.sqlwright.text.Source;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -23,9 +24,35 @@ final class RoutineParser {
     FUNCTION
   }
 
+  private static final String PLPGSQL = "plpgsql";
+
+  /** The variables that PL/pgSQL declares by itself. */
+  private static final Set<String> IMPLICIT_VARIABLES = Set.of("found", "sqlstate", "sqlerrm");
+
+  private static final Set<String> TRIGGER_VARIABLES =
+      Set.of(
+          "new",
+          "old",
+          "tg_argv",
+          "tg_event",
+          "tg_level",
+          "tg_name",
+          "tg_nargs",
+          "tg_op",
+          "tg_relid",
+          "tg_relname",
+          "tg_table_name",
+          "tg_table_schema",
+          "tg_tag",
+          "tg_when");
+
   private final ScriptParser scripts;
   private final Grammar grammar;
   private final Tokens in;
+
+  /** The names that the body has for variables, apart from its parameters and its own. */
+  private final Set<String> undeclared = new HashSet<>();
+
   private String language = "sql";
   private boolean inline;
   private @Nullable ScriptParser quotedBody;
@@ -56,8 +83,15 @@ final class RoutineParser {
       if (quotedBody != null && isSql()) {
         quotedBody.parseBody(grammar.variables);
       }
+      if (language.equals(PLPGSQL)) {
+        undeclared.addAll(IMPLICIT_VARIABLES);
+        // The routine's name qualifies its parameters.
+        undeclared.add(name.last().lower());
+      }
     } finally {
-      scripts.script.addVariables(grammar.variables);
+      Source body = quotedBody == null ? in.source : quotedBody.grammar.in.source;
+      scripts.script.addVariables(body, grammar.variables);
+      scripts.script.addVariables(body, undeclared);
       grammar.variables = outer;
     }
     scripts.script.insert(
@@ -92,7 +126,7 @@ final class RoutineParser {
   }
 
   private boolean isSql() {
-    return language.equals("sql") || language.equals("plpgsql");
+    return language.equals("sql") || language.equals(PLPGSQL);
   }
 
   private void parameters() {
@@ -108,10 +142,7 @@ final class RoutineParser {
       if (in.at("precision") || in.at("varying") || in.at("with time") || in.at("without time")) {
         in.reset(first);
       }
-      grammar.types.type();
-      if (in.accept(Token.PERCENT)) {
-        in.expect("type");
-      }
+      skipType();
       in.acceptAny("not aggregate", "not null");
       if (in.accept(Token.DEFAULT) || in.accept(Token.EQUAL)) {
         grammar.expression();
@@ -136,8 +167,8 @@ final class RoutineParser {
         in.expectWord("OWNER or CALLER");
       } else if (in.token == Token.AS || in.at("begin") || in.at("declare") || in.at("return")) {
         body();
-      } else if (in.accept("returns") && in.token == Token.TABLE && in.peek() == Token.LESS) {
-        grammar.types.type();
+      } else if (in.accept("returns")) {
+        result();
       } else if (in.token == Token.OPEN) {
         new UtilityParser(grammar, in).skipParentheses();
       } else if (in.token == Token.INVALID || in.token == Token.CLOSE) {
@@ -145,6 +176,32 @@ final class RoutineParser {
       } else if (!in.atStatementEnd() && in.token != Token.AS) {
         in.next();
       }
+    }
+  }
+
+  /** After RETURNS, as far as it declares variables or could be taken for something else. */
+  private void result() {
+    if (in.token == Token.TABLE && in.peek() == Token.LESS) {
+      grammar.types.type();
+    } else if (in.token == Token.TABLE
+        && in.peek() == Token.OPEN
+        && in.has(Capability.OPEN_OPERATORS)) {
+      in.next();
+      do {
+        in.next();
+        undeclared.add(grammar.names.label().lower());
+        skipType();
+      } while (in.token == Token.COMMA);
+      in.closeList();
+    } else if (in.acceptAny("trigger", "event_trigger")) {
+      undeclared.addAll(TRIGGER_VARIABLES);
+    }
+  }
+
+  private void skipType() {
+    grammar.types.type();
+    if (in.accept(Token.PERCENT)) {
+      in.expect("type");
     }
   }
 
@@ -185,7 +242,10 @@ final class RoutineParser {
     if (!isSql()) {
       return new Statement.DynamicSql(List.of(), in.source, start, in.previousEnd);
     }
-    body.parseBody(new HashSet<>());
+    Set<String> variables = new HashSet<>();
+    body.parseBody(variables);
+    scripts.script.addVariables(body.grammar.in.source, variables);
+    scripts.script.addVariables(body.grammar.in.source, IMPLICIT_VARIABLES);
     return null;
   }
 

@@ -34,6 +34,7 @@ record NullKeySplit(Relation.Scan scan, Column key, Relation.Scan other) {
     return query != null
         && shape != null
         && shape.block().intoVariables() == null
+        && !shape.block().lacksSelectKeyword()
         && statement.writes().stream().noneMatch(write -> query.span().contains(write.span()))
         && statement.writes().stream().noneMatch(write -> insertsUntypedValue(write, facts))
         && facts.determinism().isRepeatable(query.root())
