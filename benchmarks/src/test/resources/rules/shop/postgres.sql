@@ -20,3 +20,6 @@ CREATE TABLE notes (id INTEGER, body TEXT, kept INTERVAL);
 CREATE TABLE old_notes () INHERITS (notes);
 INSERT INTO notes VALUES (1, 'a', '2 days');
 INSERT INTO old_notes VALUES (2, 'b', NULL);
+CREATE TABLE trails (id INTEGER NOT NULL, route PATH NOT NULL, writer XID);
+INSERT INTO trails VALUES (1, '((0,0),(1,1))', '1'), (2, '[(0,0),(1,1)]', '2');
+CREATE SEQUENCE tickets;

@@ -151,6 +151,19 @@ public record SqlType(
         : kind == Kind.OTHER && UNSORTABLE.contains(name);
   }
 
+  /**
+   * Whether it is Redshift's SUPER, which has a null value of its own. That passes IS NULL, and
+   * Amazon does not say what NOT NULL, COUNT or a comparison make of it.
+   */
+  public boolean isSuper() {
+    return kind == Kind.DOCUMENT && name.equals("super");
+  }
+
+  /** Whether IS NULL may be true of a value that is not SQL's NULL, such as a row of NULLs. */
+  public boolean mayPassForNull() {
+    return mayBeRow() || isSuper();
+  }
+
   /** Whether it may be a composite, as a user's own type may. */
   public boolean mayBeRow() {
     return kind == Kind.STRUCT || kind == Kind.UNKNOWN || (kind == Kind.OTHER && !isUuid());

@@ -233,6 +233,7 @@ public final class Functions {
         "grouping, rank, dense_rank, percent_rank, cume_dist");
     mark(Property.IGNORES_REPEATS, extremes, "grouping");
     mark(Property.COUNTS, "count, regr_count, approximate count, approx_count_distinct");
+    mark(Property.CHANGES_STATE, "nextval, setval, set_config");
     mark(Property.STATEMENT_CLOCK, "getdate, statement_timestamp");
   }
 

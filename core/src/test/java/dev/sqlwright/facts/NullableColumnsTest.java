@@ -19,11 +19,11 @@ class NullableColumnsTest {
   @CsvSource({
     "n + 1, NOT_NULL",
     "n::bigint, NOT_NULL",
-    "doc, NOT_NULL",
+    "doc, UNKNOWN",
     "doc::integer, UNKNOWN",
     "doc + 1, UNKNOWN"
   })
-  void aSuperValueOfAnotherTypeBecomesNull(String value, Nullability expected) {
+  void aSuperValueMayBeNullWhateverItsColumnDeclares(String value, Nullability expected) {
     Binder binder =
         new Binder(
             Dialect.REDSHIFT,

@@ -39,16 +39,41 @@ public final class NullableColumns {
       // Redshift gives NULL for a cast or a sum of a SUPER value that is of another type.
       return Nullability.UNKNOWN;
     } else if (expr instanceof Expr.Cast cast && !cast.lenient()) {
-      return of(relation, cast.value());
+      Nullability value = of(relation, cast.value());
+      return alwaysGivesValue(cast) ? value : value.either(Nullability.UNKNOWN);
     } else if (expr instanceof Expr.Call call && Functions.of(call.name()).strict()) {
       Nullability any = Nullability.NOT_NULL;
       for (Expr argument : call.arguments()) {
         any = any.either(of(relation, argument));
       }
-      // Some functions give NULL for other reasons too; arithmetic does not.
-      return call.isArithmetic() ? any : any.either(Nullability.UNKNOWN);
+      // Some functions give NULL for other reasons too, and so does the sum of two closed paths.
+      return call.isArithmetic()
+              && call.arguments().stream().noneMatch(NullableColumns::hasUnknownOperators)
+          ? any
+          : any.either(Nullability.UNKNOWN);
     }
     return Nullability.UNKNOWN;
+  }
+
+  /** PostgreSQL's infinite timestamps have no time of day, and a user's cast may give anything. */
+  private static boolean alwaysGivesValue(Expr.Cast cast) {
+    SqlType from = cast.value().type();
+    SqlType to = cast.type();
+    if (to.isText() || from.isText() || cast.value() instanceof Expr.Literal) {
+      return true;
+    }
+    return !hasUnknownOperators(cast.value())
+        && !hasUnknownOperators(cast)
+        && (to.kind() != SqlType.Kind.TIME || from.kind() == SqlType.Kind.TIME);
+  }
+
+  /**
+   * Whether its type is a rare one, a user's own or not known. A bare string takes its neighbour's.
+   */
+  private static boolean hasUnknownOperators(Expr value) {
+    SqlType type = value.type();
+    return (type.kind() == SqlType.Kind.OTHER && !type.isUuid())
+        || (type.kind() == SqlType.Kind.UNKNOWN && !(value instanceof Expr.Literal));
   }
 
   public Nullability of(Relation relation, Column column) {
@@ -56,6 +81,9 @@ public final class NullableColumns {
     Nullability found = columns.get(column);
     if (found == null) {
       found = derive(relation, column);
+      if (column.type().isSuper()) {
+        found = found.either(Nullability.UNKNOWN);
+      }
       columns.put(column, found);
     }
     return found;

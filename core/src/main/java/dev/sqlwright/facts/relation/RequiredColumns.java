@@ -6,6 +6,7 @@ import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
+import dev.sqlwright.dialect.FunctionTraits.Property;
 import dev.sqlwright.facts.Facts;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -88,6 +89,7 @@ public final class RequiredColumns {
     if (!evaluated.add(relation)) {
       return;
     }
+    requireEffects(relation);
     if (relation instanceof Relation.Use use) {
       evaluate(use.definition().body().root());
       if (use.definition().recursive()) {
@@ -121,6 +123,32 @@ public final class RequiredColumns {
     for (Relation input : relation.inputs()) {
       evaluate(input);
     }
+  }
+
+  /** PostgreSQL runs the SETVAL in {@code SELECT COUNT(*) FROM (SELECT SETVAL(...) ...)}. */
+  private void requireEffects(Relation relation) {
+    if (relation instanceof Relation.Project project) {
+      for (Relation.Computed output : project.outputs()) {
+        if (Exprs.any(output.value(), RequiredColumns::changesState)) {
+          require(output.column());
+        }
+      }
+    } else if (relation instanceof Relation.Aggregate || relation instanceof Relation.Window) {
+      for (Expr expr : Trees.expressions(relation)) {
+        if (Exprs.any(expr, RequiredColumns::changesState)) {
+          require(expr);
+        }
+      }
+    }
+  }
+
+  private static boolean changesState(Expr node) {
+    if (node instanceof Expr.Subquery subquery) {
+      return Trees.beneath(subquery.query().root()).stream()
+          .flatMap(inside -> Exprs.all(Expr.Call.class, Trees.expressions(inside)).stream())
+          .anyMatch(RequiredColumns::changesState);
+    }
+    return node instanceof Expr.Call call && call.has(Property.CHANGES_STATE);
   }
 
   private static boolean mayReturnSet(Expr expr) {

@@ -424,6 +424,9 @@ public final class PartialAggregates {
   }
 
   public static void requireNoRow(Expr counted, RuleContext context) {
+    if (counted.type().isSuper()) {
+      throw new Refusal("Redshift does not document how it counts a null SUPER value");
+    }
     context.require(
         !counted.type().mayBeRow(),
         "it counts a value that may be a row, which COUNT and IS NULL judge differently");

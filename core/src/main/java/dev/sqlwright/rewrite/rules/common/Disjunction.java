@@ -95,7 +95,7 @@ public final class Disjunction {
           && NullRejection.isCoalesce(choice)
           && choice.arguments().size() == 2
           && Exprs.same(choice.arguments().get(1), value)
-          && !value.type().mayBeRow()
+          && !value.type().mayPassForNull()
           && Interchangeable.isSameType(choice.arguments().get(0).type(), value.type())) {
         Expr rule = choice.arguments().get(0);
         Span span = arm.span();

@@ -4,8 +4,10 @@ import dev.sqlwright.api.optimize.RewriteDoc;
 import dev.sqlwright.bound.Block;
 import dev.sqlwright.bound.BoundStatement;
 import dev.sqlwright.bound.Relation;
+import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.facts.block.BlockShape;
 import dev.sqlwright.facts.block.SidedComparison;
+import dev.sqlwright.facts.expression.Interchangeable;
 import dev.sqlwright.rewrite.Rewrite;
 import dev.sqlwright.rewrite.RuleContext;
 import dev.sqlwright.rewrite.rules.common.BlockSubqueries;
@@ -119,6 +121,17 @@ final class JoinToSemiJoin implements Rewrite {
         .toList();
   }
 
+  /**
+   * IN puts the subquery's side on the right, and PostgreSQL has {@code xid = integer} one way
+   * only.
+   */
+  private static boolean canSwapSides(SidedComparison equality) {
+    SqlType own = equality.own().type();
+    SqlType other = equality.other().type();
+    return (own.kind() != SqlType.Kind.OTHER && other.kind() != SqlType.Kind.OTHER)
+        || Interchangeable.isSameType(own, other);
+  }
+
   private static Patch semiJoin(BlockShape shape, Set<Block.Input> group, RuleContext context) {
     context.requireMovable(shape);
     List<BlockShape.Term> moved = termsOf(shape, group);
@@ -128,7 +141,8 @@ final class JoinToSemiJoin implements Rewrite {
     if (terms.ties().size() == 1
         && terms.equalities().size() == 1
         && terms.others().isEmpty()
-        && !SubqueryBorder.changes(terms.ties().get(0).expr())) {
+        && !SubqueryBorder.changes(terms.ties().get(0).expr())
+        && canSwapSides(terms.equalities().get(0))) {
       SidedComparison key = terms.equalities().get(0);
       Select keys = context.sql().select(shape).from(group, terms.local());
       edit.addFilter(

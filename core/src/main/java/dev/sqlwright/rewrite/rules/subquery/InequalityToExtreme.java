@@ -89,7 +89,7 @@ final class InequalityToExtreme implements Rewrite {
           && !test.negated()
           && test.value() instanceof Expr.ColumnRef ref
           && shape.owner(ref.column()) == input
-          && !ref.type().mayBeRow()
+          && !ref.type().mayPassForNull()
           && context.allows(
               context.facts().nullability().of(input.relation(), ref) == Nullability.NOT_NULL
                   || shape.termsOf(input).stream()

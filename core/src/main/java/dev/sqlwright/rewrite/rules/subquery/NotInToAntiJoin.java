@@ -89,6 +89,9 @@ final class NotInToAntiJoin implements Rewrite {
       BlockShape shape, Expr term, Expr.Subquery list, RuleContext context) {
     Expr value = list.operands().get(0);
     Column listed = list.query().columns().get(0);
+    if (value.type().isSuper() || listed.type().isSuper()) {
+      throw new Refusal("Redshift does not document how NOT IN compares a null SUPER value");
+    }
     NullableColumns nullability = context.facts().nullability();
     Relation.Filter where = shape.block().where();
     boolean listHasNulls = nullability.of(list.query().root(), listed) != Nullability.NOT_NULL;
