@@ -11,6 +11,7 @@ import dev.sqlwright.bound.Expr;
 import dev.sqlwright.catalog.Catalog;
 import dev.sqlwright.catalog.Table;
 import dev.sqlwright.catalog.TableName;
+import dev.sqlwright.catalog.View;
 import dev.sqlwright.dialect.Dialect;
 import dev.sqlwright.syntax.Parser;
 import dev.sqlwright.syntax.Script;
@@ -134,6 +135,11 @@ public final class Binder {
   /** The permanent tables and views that the session has created or altered, as they now are. */
   public List<Table> definedTables() {
     return state.defined();
+  }
+
+  /** Whether the search path is still the one under which the view was made. */
+  public boolean hasPathOf(View view) {
+    return state.hasPathOf(view);
   }
 
   /** The tables that the session has altered without knowing them. */

@@ -13,6 +13,7 @@ import dev.sqlwright.bound.Definition;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Write;
 import dev.sqlwright.catalog.SqlType;
+import dev.sqlwright.catalog.Table;
 import dev.sqlwright.catalog.TableName;
 import dev.sqlwright.catalog.ddl.TableDefinitions;
 import dev.sqlwright.dialect.Capability;
@@ -51,6 +52,7 @@ public final class Context {
   public final List<Block> blocks = new ArrayList<>();
   public final List<Span> unbound = new ArrayList<>(0);
   public final List<BoundStatement.RenamedColumn> renamedColumns = new ArrayList<>(0);
+  public final List<Table> altered = new ArrayList<>(0);
   public final Views views = new Views(this);
 
   /** The first parts of the qualified table names met so far, in lower case. */

@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param faults names that the catalog proves unknown or ambiguous; binding went on regardless
  * @param columnCount one more than the highest column id
  * @param routine the procedure or function that it calls or creates
+ * @param altered the tables that it changes in ways that no {@link Write} shows: by ALTER TABLE or
+ *     a policy, by giving or taking a child, by moving their rows away, or by REFRESH WITH NO DATA
  */
 public record BoundStatement(
     Kind kind,
@@ -37,7 +39,8 @@ public record BoundStatement(
     List<BindFault> faults,
     int columnCount,
     @Nullable TableName routine,
-    List<RenamedColumn> renamedColumns) {
+    List<RenamedColumn> renamedColumns,
+    List<Table> altered) {
 
   public static final String SELECT = "SELECT";
 

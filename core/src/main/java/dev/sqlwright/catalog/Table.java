@@ -57,6 +57,7 @@ public record Table(
   private static final String REQUIRES_FILTER = "require_partition_filter";
   private static final String HIDDEN_POLICIES = "policies_hidden";
   private static final String FROM_QUERY = "columns_from_query";
+  public static final String USES_INHERITANCE = "uses_inheritance";
 
   /** A table of which only the name is known. */
   public static Table named(TableName name) {
@@ -101,6 +102,11 @@ public record Table(
   /** Whether it was read by a user to whom the cluster does not show all policies. */
   public boolean mayHidePolicy() {
     return properties.containsKey(HIDDEN_POLICIES);
+  }
+
+  /** Whether it is known to be a parent or a child by INHERITS. */
+  public boolean usesInheritance() {
+    return Boolean.parseBoolean(properties.get(USES_INHERITANCE));
   }
 
   public Table withPoliciesHidden() {

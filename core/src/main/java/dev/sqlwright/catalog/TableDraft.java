@@ -244,6 +244,22 @@ public final class TableDraft {
     return this;
   }
 
+  /** Says that it INHERITS from a table. */
+  public TableDraft withParent() {
+    return usingInheritance();
+  }
+
+  /** A read of it then includes the child's rows, over which its key is not enforced. */
+  public TableDraft withChild() {
+    primaryKey = List.of();
+    return usingInheritance();
+  }
+
+  private TableDraft usingInheritance() {
+    properties.put(Table.USES_INHERITANCE, "true");
+    return this;
+  }
+
   TableDraft typedFor(Dialect dialect) {
     for (ColumnDraft column : columns.values()) {
       if (column.typeName != null) {

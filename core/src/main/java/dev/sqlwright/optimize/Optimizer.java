@@ -22,6 +22,7 @@ import dev.sqlwright.rewrite.Verdict;
 import dev.sqlwright.rewrite.rules.Rewrites;
 import dev.sqlwright.rewrite.views.MaterializedViews;
 import dev.sqlwright.rewrite.views.UseViews;
+import dev.sqlwright.sql.QuotedSql;
 import dev.sqlwright.syntax.Parser;
 import dev.sqlwright.syntax.Script;
 import dev.sqlwright.text.Source;
@@ -77,7 +78,15 @@ public final class Optimizer {
     List<Span> parts = ScriptParts.of(source, script.statements());
     Optimizer optimizer = new Optimizer(source, parts, dialect, catalog, settings, options);
     optimizer.report.addErrors(script.errors());
+    int firstUnread =
+        script.unparsed().stream()
+            .mapToInt(unread -> QuotedSql.lift(unread, source).start())
+            .min()
+            .orElse(Integer.MAX_VALUE);
     for (Span part : parts) {
+      if (part.end() > firstUnread) {
+        optimizer.forgetViews();
+      }
       optimizer.optimize(part);
     }
     optimizer.report.addProblems(optimizer.plans.errors());
@@ -87,12 +96,21 @@ public final class Optimizer {
     return optimizer.report.result();
   }
 
+  /** A statement that cannot be read may have written any table. */
+  private void forgetViews() {
+    views = MaterializedViews.NONE;
+  }
+
   private void optimize(Span part) {
     Binder before = session;
     session = before.fork();
     BoundScript bound =
         session.next(part.source().derive(part.text(), offset -> offset + part.start()));
     report.addErrors(bound.errors());
+    if (!bound.errors().isEmpty()) {
+      forgetViews();
+    }
+    views = views.visibleIn(session);
     String text = part.text();
     // In a procedure's loop, a later write comes before an earlier read.
     if (bound.statements().size() > 1) {

@@ -69,6 +69,13 @@ class UseViewsOptionTest {
         "CREATE TEMP TABLE daily (channel VARCHAR(8), amount DECIMAL(10,2));",
         "DROP MATERIALIZED VIEW daily;",
         "CALL load_sales();",
+        "DELETE FROM sales WHERE WHERE;",
+        "ALTER TABLE archive APPEND FROM sales;",
+        "ALTER TABLE sales DROP COLUMN day CASCADE;",
+        "ALTER TABLE daily RENAME TO old_daily;",
+        "ALTER TABLE daily RENAME COLUMN amount TO total;",
+        "ALTER MATERIALIZED VIEW daily ROW LEVEL SECURITY ON;",
+        "ATTACH RLS POLICY web_only ON daily TO PUBLIC;",
         "DELETE FROM web_sales;",
         "CREATE MATERIALIZED VIEW by_channel AS ",
         "WITH daily AS (SELECT 'a' AS channel, 1.5 AS amount) ",
@@ -91,11 +98,7 @@ class UseViewsOptionTest {
         CREATE TABLE codes (code CHAR(9));
         CREATE MATERIALIZED VIEW mv AS SELECT page, COUNT(*) AS n FROM hits JOIN pages ON path = page GROUP BY 1;
         """;
-    Sqlwright postgres =
-        Sqlwright.builder()
-            .dialect(Dialect.POSTGRES)
-            .catalog(CatalogBuilder.fromDdl(Dialect.POSTGRES, ddl))
-            .build();
+    Sqlwright postgres = onPostgres(ddl);
     String query = "SELECT COUNT(*) FROM hits JOIN pages ON path = page JOIN codes ON code = path";
     assertThat(postgres.optimize(Input.of(query), ASKED).sql())
         .contains("code = CAST(sw_view.page AS TEXT)");
@@ -147,6 +150,63 @@ class UseViewsOptionTest {
             .catalog(CatalogBuilder.fromDdl(Dialect.POSTGRES, ddl))
             .build();
     assertThat(postgres.optimize(Input.of(script), ASKED).sql().contains("mv_")).isEqualTo(read);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          true  | logs     | DELETE FROM jobs
+          false | logs     | INSERT INTO old_logs VALUES (1)
+          false | logs     | INSERT INTO older_logs VALUES (1)
+          false | logs     | INSERT INTO not_in_the_catalog VALUES (1)
+          false | logs     | DELETE FROM audited
+          false | logs     | DROP TABLE old_logs
+          false | logs     | ALTER TABLE old_logs NO INHERIT logs
+          false | logs     | ALTER TABLE jobs INHERIT old_logs
+          false | old_logs | TRUNCATE logs
+          true  | jobs     | DELETE FROM logs; DROP TABLE IF EXISTS scratch; DROP INDEX by_kind
+          true  | jobs     | CREATE TEMP TABLE stage (LIKE jobs); ALTER TABLE stage ADD note TEXT; DELETE FROM stage
+          false | jobs     | ALTER TABLE spare INHERIT jobs
+          false | jobs     | ALTER TABLE jobs INHERIT spare; DELETE FROM spare
+          false | jobs     | CREATE TEMP TABLE more () INHERITS (jobs); INSERT INTO more VALUES (1)
+          false | jobs     | REFRESH MATERIALIZED VIEW mv_jobs WITH NO DATA
+          true  | jobs     | REFRESH MATERIALIZED VIEW mv_jobs WITH DATA
+          true  | jobs     | REFRESH MATERIALIZED VIEW mv_logs WITH NO DATA
+          false | logs     | DROP SCHEMA totals CASCADE
+          false | logs     | ALTER SCHEMA totals RENAME TO sums
+          false | jobs     | DROP OWNED BY loader
+          false | jobs     | SET search_path TO totals
+          true  | logs     | SET search_path TO totals
+          """)
+  void aViewIsLeftOnceTheScriptMayHaveChangedItOrItsRows(
+      boolean read, String table, String before) {
+    String ddl =
+        """
+        CREATE TABLE logs (kind INT);
+        CREATE TABLE audited (kind INT);
+        CREATE TABLE old_logs () INHERITS (logs, audited);
+        CREATE TABLE older_logs (kind INT);
+        ALTER TABLE older_logs INHERIT old_logs;
+        CREATE TABLE jobs (kind INT);
+        CREATE TABLE spare (kind INT);
+        CREATE MATERIALIZED VIEW totals.mv_logs AS SELECT kind, COUNT(*) AS n FROM public.logs GROUP BY 1;
+        CREATE MATERIALIZED VIEW mv_old_logs AS SELECT kind, COUNT(*) AS n FROM old_logs GROUP BY 1;
+        CREATE MATERIALIZED VIEW mv_jobs AS SELECT kind, COUNT(*) AS n FROM jobs GROUP BY 1;
+        """;
+    String script = before + "; SELECT kind, COUNT(*) FROM public." + table + " GROUP BY 1";
+    assertThat(
+            onPostgres(ddl).optimize(Input.of(script), ASKED).rewrites().stream()
+                .anyMatch(step -> step.rule().equals("use-views")))
+        .isEqualTo(read);
+  }
+
+  private static Sqlwright onPostgres(String ddl) {
+    return Sqlwright.builder()
+        .dialect(Dialect.POSTGRES)
+        .catalog(CatalogBuilder.fromDdl(Dialect.POSTGRES, ddl))
+        .build();
   }
 
   @Test

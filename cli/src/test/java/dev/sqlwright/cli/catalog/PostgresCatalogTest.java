@@ -84,7 +84,11 @@ class PostgresCatalogTest {
     assertThat(days.path("rows").asLong()).isEqualTo(300);
     assertThat(days.path("partitionColumns")).hasToString("[\"day\"]");
     assertThat(show("deferred", options).path("primaryKey")).isEmpty();
-    assertThat(show("parent", options).path("primaryKey")).isEmpty();
+    JsonNode parent = show("parent", options);
+    assertThat(parent.path("primaryKey")).isEmpty();
+    assertThat(List.of(parent, show("child", options)))
+        .allMatch(table -> table.path("properties").has("uses_inheritance"));
+    assertThat(days.path("properties").has("uses_inheritance")).isFalse();
     assertThat(show("fresh", options).path("rows").isNumber()).isFalse();
   }
 

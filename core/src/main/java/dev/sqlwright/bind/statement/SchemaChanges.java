@@ -22,6 +22,7 @@ import dev.sqlwright.catalog.Table;
 import dev.sqlwright.catalog.TableDraft;
 import dev.sqlwright.catalog.TableName;
 import dev.sqlwright.catalog.ddl.TableDefinitions;
+import dev.sqlwright.syntax.RefreshParser;
 import dev.sqlwright.syntax.tree.Alteration;
 import dev.sqlwright.syntax.tree.Name;
 import dev.sqlwright.syntax.tree.Query.Into;
@@ -30,6 +31,7 @@ import dev.sqlwright.text.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the statements that make, rename, empty or drop tables and views. */
@@ -61,15 +63,29 @@ public final class SchemaChanges {
       return Outcome.write("TRUNCATE", null);
     } else if (statement instanceof Statement.AttachPolicy policy && policy.attached()) {
       policy.tables().forEach(changes::attachPolicy);
+    } else if (statement instanceof Statement.Other other && other.kind().equals("REFRESH")) {
+      changes.refresh(other);
     }
     return null;
   }
 
+  private void refresh(Statement.Other statement) {
+    Name emptied = RefreshParser.emptiedView(statement.span(), context.dialect);
+    if (emptied != null) {
+      context.altered.add(InsertBinder.find(emptied, context).table());
+    }
+  }
+
   private void attachPolicy(Name name) {
+    change(name, TableDraft::withPolicy);
+  }
+
+  private void change(Name name, UnaryOperator<TableDraft> change) {
     Found found = InsertBinder.find(name, context);
+    Table changed = change.apply(TableDraft.of(found.table().name(), found.table())).toTable();
+    context.altered.add(changed);
     if (found.known()) {
-      state.update(
-          found, TableDraft.of(found.table().name(), found.table()).withPolicy().toTable());
+      state.update(found, changed);
     }
   }
 
@@ -120,6 +136,7 @@ public final class SchemaChanges {
     Table table =
         TableDefinitions.table(create, context.dialect, state.asCatalog(span))
             .withName(newName(create.name(), temporary));
+    create.definition().parents().forEach(parent -> change(parent, TableDraft::withChild));
     if (create.query() != null) {
       Query query = QueryBinder.bind(create.query(), scope);
       List<String> names = context.labels(CreatedTables.columnNames(create.definition()));
@@ -187,6 +204,7 @@ public final class SchemaChanges {
     TableName name = found.table().name();
     Span span = context.span(alter.name());
     state.ties().altered(found, alter);
+    context.altered.add(found.table());
     for (Alteration action : alter.actions()) {
       if (action instanceof Alteration.RenameTo rename) {
         TableName written = context.tableName(rename.name());
@@ -196,6 +214,9 @@ public final class SchemaChanges {
         move(alter.name(), found, beside(name, parts), span);
       } else if (action instanceof Alteration.AppendFrom append) {
         copy(Write.Kind.INSERT, read(append.table()), found.table(), found.temporary(), span);
+        context.altered.add(InsertBinder.find(append.table(), context).table());
+      } else if (action instanceof Alteration.ChangeParent link) {
+        change(link.parent(), TableDraft::withChild);
       } else if (action instanceof Alteration.SwapWith swap) {
         swap(alter.name(), found, swap.table());
       } else if (action instanceof Alteration.RenameColumn rename) {

@@ -69,7 +69,8 @@ public final class StatementBinder {
         context.faults,
         context.columnCount(),
         routine,
-        context.renamedColumns);
+        context.renamedColumns,
+        context.altered);
   }
 
   /** The rows that a data-modifying CTE returns. */

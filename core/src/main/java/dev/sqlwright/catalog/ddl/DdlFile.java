@@ -17,6 +17,7 @@ import dev.sqlwright.dialect.Dialect;
 import dev.sqlwright.syntax.IndexParser;
 import dev.sqlwright.syntax.Parser;
 import dev.sqlwright.syntax.Script;
+import dev.sqlwright.syntax.tree.Alteration;
 import dev.sqlwright.syntax.tree.FromItem;
 import dev.sqlwright.syntax.tree.Name;
 import dev.sqlwright.syntax.tree.Node;
@@ -105,8 +106,7 @@ public final class DdlFile implements Catalog {
         create(draft);
       }
       for (Name parent : create.definition().parents()) {
-        // A read of the parent includes this table's rows, over which its key is not enforced.
-        toChange(parent).primaryKey = List.of();
+        toChange(parent).withChild();
       }
     } else if (statement instanceof Statement.CreateView create && !create.temporary()) {
       TableDraft view = TableDefinitions.draft(placed(create.name()), create, dialect);
@@ -116,7 +116,7 @@ public final class DdlFile implements Catalog {
       }
       changeViewsOf(view.name(), ViewSource::afterRedefinition);
       create(view);
-    } else if (statement instanceof Statement.AlterTable alter && !alter.actions().isEmpty()) {
+    } else if (statement instanceof Statement.AlterTable alter && changesTable(alter)) {
       alter(alter);
     } else if (statement instanceof Statement.AttachPolicy policy && policy.attached()) {
       // DETACH is not followed: other policies may remain.
@@ -198,7 +198,23 @@ public final class DdlFile implements Catalog {
     drafts.put(draft);
   }
 
+  /** A dump may open by dropping the constraints of tables that it has yet to define. */
+  private boolean changesTable(Statement.AlterTable alter) {
+    return alter.actions().stream()
+        .anyMatch(action -> !(action instanceof Alteration.DropConstraint) || hasKey(alter.name()));
+  }
+
+  private boolean hasKey(Name table) {
+    return find(TableDefinitions.name(table, dialect)) instanceof Lookup.Found found
+        && !found.table().primaryKey().isEmpty();
+  }
+
   private void alter(Statement.AlterTable alter) {
+    for (Alteration action : alter.actions()) {
+      if (action instanceof Alteration.ChangeParent change) {
+        toChange(change.parent()).withChild();
+      }
+    }
     TableDraft draft = toChange(alter.name());
     if (ViewSource.isChangedBy(alter)) {
       changeViewsOf(draft.name(), source -> source.after(alter, dialect));

@@ -93,7 +93,7 @@ public final class TableDefinitions {
     draft.columnsComplete = complete;
     draft.columnsOrdered = complete;
     draft.external = create.external() ? Boolean.TRUE : null;
-    return draft;
+    return create.definition().parents().isEmpty() ? draft : draft.withParent();
   }
 
   private static void copyDesign(Table model, TableDraft draft) {
@@ -273,14 +273,23 @@ public final class TableDefinitions {
         draft.openColumn(name(set.column(), dialect)).notNull = set.notNull();
       } else if (action instanceof Alteration.AddKey add) {
         addKey(draft, add.key(), dialect);
+      } else if (action instanceof Alteration.DropConstraint drop && mayBePrimaryKey(drop.name())) {
+        draft.primaryKey = List.of();
       } else if (action instanceof Alteration.SetDistribution set) {
         distribute(draft, set.style(), set.key(), dialect);
       } else if (action instanceof Alteration.SetSortKeys set) {
         draft.resort(names(set.columns(), dialect));
       } else if (action instanceof Alteration.RowLevelSecurity security && security.on()) {
         draft.withPolicy();
+      } else if (action instanceof Alteration.ChangeParent) {
+        draft.withParent();
       }
     }
+  }
+
+  /** The name of a key is not kept, but the engine gives these endings to other constraints. */
+  private static boolean mayBePrimaryKey(Identifier constraint) {
+    return !constraint.lower().endsWith("_fkey") && !constraint.lower().endsWith("_check");
   }
 
   static List<String> names(List<Identifier> identifiers, Dialect dialect) {

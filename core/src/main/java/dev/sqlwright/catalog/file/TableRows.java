@@ -2,6 +2,7 @@ package dev.sqlwright.catalog.file;
 
 import dev.sqlwright.catalog.Layout.DistStyle;
 import dev.sqlwright.catalog.Statistics;
+import dev.sqlwright.catalog.Table;
 import dev.sqlwright.catalog.TableDraft;
 import dev.sqlwright.catalog.TableName;
 import dev.sqlwright.catalog.ddl.TableDefinitions;
@@ -18,8 +19,19 @@ import org.jspecify.annotations.Nullable;
 /** Reads a row shaped like SVV_TABLE_INFO. */
 public final class TableRows {
   private static final String[] KEPT = {
-    "table_id", "encoded", "sortkey_num", "pct_used", "empty", "estimated_visible_rows",
-    "create_time", "max_varchar", "sortkey1_enc", "risk_event", "vacuum_sort_benefit", "location"
+    "table_id",
+    "encoded",
+    "sortkey_num",
+    "pct_used",
+    "empty",
+    "estimated_visible_rows",
+    "create_time",
+    "max_varchar",
+    "sortkey1_enc",
+    "risk_event",
+    "vacuum_sort_benefit",
+    "location",
+    Table.USES_INHERITANCE
   };
 
   private TableRows() {}

@@ -29,6 +29,10 @@ public record MaterializedViews(List<MaterializedView> all) {
   /** Without statistics, a view is taken to have been made because it is this much smaller. */
   private static final double UNSIZED_REDUCTION = 100;
 
+  /** Of objects on which no view that the rule reads can depend. */
+  private static final Set<String> HARMLESS_DROPS =
+      Set.of("DROP INDEX", "DROP PROCEDURE", "DROP SEQUENCE", "DROP STATISTICS", "DROP TRIGGER");
+
   /** Those of the catalog that the rule can read. */
   public static MaterializedViews of(Catalog catalog, Dialect dialect) {
     Binder session = new Binder(dialect, catalog, BindOptions.NO_EXPANSION);
@@ -64,26 +68,25 @@ public record MaterializedViews(List<MaterializedView> all) {
 
   /** Without those that the statement drops, hides or leaves stale. */
   public MaterializedViews after(BoundStatement statement) {
-    List<Table> changed =
-        statement.writes().stream()
-            .filter(MaterializedViews::changesRows)
-            .map(Write::target)
-            .toList();
-    // A write to a plain view goes to its tables, or wherever its triggers send it.
-    if (statement.kind() == BoundStatement.Kind.HIDDEN
-        || changed.stream().anyMatch(table -> table.view() != null)) {
+    List<Table> changed = new ArrayList<>(statement.altered());
+    Set<String> named = new HashSet<>();
+    changed.forEach(table -> named.add(table.name().lowerTable()));
+    for (Write write : statement.writes()) {
+      boolean isView = write.target().view() != null;
+      if (isView && changesRows(write)) {
+        // A write to a plain view goes to its tables, or wherever its triggers send it.
+        return NONE;
+      } else if (changesRows(write)
+          || (write.kind() == Write.Kind.DROP && !write.temporary() && !isView)) {
+        changed.add(write.target());
+      }
+      named.add(write.target().name().lowerTable());
+    }
+    if (statement.kind() == BoundStatement.Kind.HIDDEN || mayRemoveAnyView(statement)) {
       return NONE;
     }
     // The bound statement does not name the setting, which may be the time zone.
-    boolean changesSetting = Set.of("SET", "RESET").contains(statement.verb());
-    Set<String> written = new HashSet<>();
-    for (Write write : statement.writes()) {
-      written.add(write.target().name().lowerTable());
-      if (write.kind() == Write.Kind.RENAME && write.rows() instanceof Relation.Scan old) {
-        written.add(old.table().name().lowerTable());
-      }
-    }
-    statement.renamedColumns().forEach(renamed -> written.add(renamed.table().name().lowerTable()));
+    boolean changesSetting = Set.of("SET", "RESET", "DISCARD").contains(statement.verb());
     return new MaterializedViews(
         all.stream()
             .filter(
@@ -92,11 +95,19 @@ public record MaterializedViews(List<MaterializedView> all) {
             .filter(view -> changed.stream().noneMatch(table -> mayShareRows(view, table)))
             .filter(
                 view ->
-                    view.tables().stream().noneMatch(table -> mayRemovePartition(statement, table)))
+                    Stream.concat(Stream.of(view.table()), view.tables().stream())
+                        .noneMatch(table -> named.contains(table.name().lowerTable())))
+            .toList());
+  }
+
+  /** Without those whose name has no schema, once the session has another search path. */
+  public MaterializedViews visibleIn(Binder session) {
+    return new MaterializedViews(
+        all.stream()
             .filter(
                 view ->
-                    Stream.concat(Stream.of(view.table()), view.tables().stream())
-                        .noneMatch(table -> written.contains(table.name().lowerTable())))
+                    view.table().name().schema() != null
+                        || session.hasPathOf(Objects.requireNonNull(view.table().view())))
             .toList());
   }
 
@@ -107,21 +118,27 @@ public record MaterializedViews(List<MaterializedView> all) {
     };
   }
 
-  private static boolean mayShareRows(MaterializedView view, Table written) {
-    return view.tables().stream()
-        .anyMatch(read -> mayBePartition(written, read) || mayBePartition(read, written));
+  /** A view goes with its schema or its owner, and with a type or a function that it uses. */
+  private static boolean mayRemoveAnyView(BoundStatement statement) {
+    String verb = statement.verb();
+    return verb.equals("ALTER SCHEMA")
+        || (statement.writes().isEmpty()
+            && verb.startsWith("DROP")
+            && !HARMLESS_DROPS.contains(verb));
   }
 
-  /** The bound statement does not say what an ALTER TABLE does, which may be a DETACH PARTITION. */
-  private static boolean mayRemovePartition(BoundStatement statement, Table whole) {
-    return (statement.verb().equals("ALTER TABLE") && !whole.layout().partitionColumns().isEmpty())
-        || statement.writes().stream()
-            .anyMatch(
-                write ->
-                    write.kind() == Write.Kind.DROP
-                        && !write.temporary()
-                        && write.target().view() == null
-                        && mayBePartition(write.target(), whole));
+  private static boolean mayShareRows(MaterializedView view, Table written) {
+    return view.tables().stream()
+        .anyMatch(
+            read ->
+                mayBePartition(written, read)
+                    || mayBePartition(read, written)
+                    || mayBeRelatedByInheritance(read, written));
+  }
+
+  /** One need not descend from the other: two parents share the rows of a child of both. */
+  private static boolean mayBeRelatedByInheritance(Table read, Table written) {
+    return read.usesInheritance() && (written.usesInheritance() || !written.columnsComplete());
   }
 
   /** The catalog does not list a table's partitions, but they have no columns of their own. */
@@ -185,6 +202,7 @@ public record MaterializedViews(List<MaterializedView> all) {
         stated.faults(),
         stated.columnCount(),
         null,
+        List.of(),
         List.of());
   }
 }

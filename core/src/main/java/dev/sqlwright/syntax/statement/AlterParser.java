@@ -119,6 +119,12 @@ final class AlterParser {
       actions.add(new Alteration.SetSchema(names.identifier()));
     } else if (in.accept("swap with")) {
       actions.add(new Alteration.SwapWith(names.tableName()));
+    } else if (in.acceptAny("inherit", "no inherit")) {
+      actions.add(new Alteration.ChangeParent(names.tableName()));
+    } else if (in.accept("drop constraint")) {
+      in.accept("if exists");
+      actions.add(new Alteration.DropConstraint(names.name().last()));
+      skipAction();
     } else if (in.at("append")) {
       in.require(Capability.DISTRIBUTION_KEYS, "ALTER TABLE APPEND");
       in.expect("append from");

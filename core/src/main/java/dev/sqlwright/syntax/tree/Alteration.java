@@ -15,6 +15,9 @@ public sealed interface Alteration {
 
   record SwapWith(Name table) implements Alteration {}
 
+  /** INHERIT or NO INHERIT. */
+  record ChangeParent(Name parent) implements Alteration {}
+
   record AddColumn(TableDefinition.Column column) implements Alteration {}
 
   record DropColumn(Identifier column) implements Alteration {}
@@ -27,6 +30,8 @@ public sealed interface Alteration {
   record SetNotNull(Identifier column, boolean notNull) implements Alteration {}
 
   record AddKey(TableDefinition.Key key) implements Alteration {}
+
+  record DropConstraint(Identifier name) implements Alteration {}
 
   /** The style is {@code auto}, {@code even}, {@code all} or {@code key}. */
   record SetDistribution(String style, @Nullable Identifier key) implements Alteration {}

@@ -62,7 +62,10 @@ enum PostgresView implements CatalogQuery {
       "sizes",
       "Sizes, with those of each table's partitions",
       """
-      SELECT n.nspname AS schema_name, c.relname AS table_name, whole.*
+      SELECT n.nspname AS schema_name, c.relname AS table_name, whole.*,
+             CASE WHEN c.relkind <> 'p' AND NOT c.relispartition
+                   AND c.oid IN (SELECT inhrelid FROM pg_inherits UNION SELECT inhparent FROM pg_inherits)
+                  THEN 'true' END AS uses_inheritance
       FROM pg_class c
       JOIN pg_namespace n ON n.oid = c.relnamespace
       CROSS JOIN LATERAL (
