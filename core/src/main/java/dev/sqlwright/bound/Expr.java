@@ -105,11 +105,6 @@ public sealed interface Expr {
       return name.equals("?") || name.equals("%s");
     }
 
-    /** Whether the driver fills it in by formatting the text, in which each other % is doubled. */
-    public boolean isPercentFormat() {
-      return span.text().startsWith("%");
-    }
-
     /**
      * Whether it is such as {@code :day}, of which some drivers make a new parameter at each mark.
      */

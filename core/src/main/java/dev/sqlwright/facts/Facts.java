@@ -1,6 +1,7 @@
 package dev.sqlwright.facts;
 
 import dev.sqlwright.bound.BoundStatement;
+import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
 import dev.sqlwright.dialect.Dialect;
@@ -17,6 +18,7 @@ import dev.sqlwright.facts.relation.Duplicates;
 import dev.sqlwright.facts.relation.NullableColumns;
 import dev.sqlwright.facts.relation.Origins;
 import dev.sqlwright.facts.relation.RequiredColumns;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -158,5 +160,12 @@ public final class Facts {
       nullability = new NullableColumns();
     }
     return nullability;
+  }
+
+  /** The expressions of all its operators and writes. */
+  public List<Expr> expressions() {
+    List<Expr> all = new ArrayList<>(statement.writtenExpressions());
+    relations().forEach(relation -> all.addAll(Trees.expressions(relation)));
+    return all;
   }
 }

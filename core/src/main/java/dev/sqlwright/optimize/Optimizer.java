@@ -14,6 +14,7 @@ import dev.sqlwright.estimate.Pricer;
 import dev.sqlwright.plan.ScriptPlans;
 import dev.sqlwright.plan.TiedPlan;
 import dev.sqlwright.rewrite.Draft;
+import dev.sqlwright.rewrite.PercentSigns;
 import dev.sqlwright.rewrite.Preconditions;
 import dev.sqlwright.rewrite.Rewrite;
 import dev.sqlwright.rewrite.Search;
@@ -37,6 +38,7 @@ public final class Optimizer {
   private final OptimizationReport report;
   private final StageSearch stages;
   private final ScriptPlans plans;
+  private final PercentSigns percentSigns;
   private Binder session;
   private Pricer pricer;
   private MaterializedViews views;
@@ -44,12 +46,14 @@ public final class Optimizer {
   private Optimizer(
       Source source,
       List<Span> parts,
+      PercentSigns percentSigns,
       Dialect dialect,
       Catalog catalog,
       Settings settings,
       OptimizeOptions options) {
     this.dialect = dialect;
     this.settings = settings;
+    this.percentSigns = percentSigns;
     rules = Rewrites.without(options.disabledRules());
     report = new OptimizationReport(source);
     plans = new ScriptPlans(options.plan(), dialect, parts);
@@ -76,7 +80,9 @@ public final class Optimizer {
       return OptimizationReport.refusal(source, "there is no statement to optimize");
     }
     List<Span> parts = ScriptParts.of(source, script.statements());
-    Optimizer optimizer = new Optimizer(source, parts, dialect, catalog, settings, options);
+    Optimizer optimizer =
+        new Optimizer(
+            source, parts, PercentSigns.of(source, script), dialect, catalog, settings, options);
     optimizer.report.addErrors(script.errors());
     int firstUnread =
         script.unparsed().stream()
@@ -119,7 +125,8 @@ public final class Optimizer {
     for (int i = 0; i < bound.statements().size(); i++) {
       TiedPlan plan = plans.of(part, bound.statements().get(i), pricer);
       pricer = plan == null ? pricer : plan.pricer();
-      Draft original = Draft.of(new Setting(dialect, before, i, pricer, settings), bound);
+      Draft original =
+          Draft.of(new Setting(dialect, before, i, pricer, settings, percentSigns), bound);
       pricer = original.priced().next();
       if (!original.facts().statement().blocks().isEmpty()) {
         Search.Outcome outcome =

@@ -120,6 +120,10 @@ public final class RuleContext {
     return draft.setting().settings().dependencies();
   }
 
+  public PercentSigns percentSigns() {
+    return draft.setting().percentSigns();
+  }
+
   /** Whether the user promises that all sessions have the same time zone. */
   public boolean hasOneTimeZone() {
     return draft.setting().settings().cluster().oneTimeZone();

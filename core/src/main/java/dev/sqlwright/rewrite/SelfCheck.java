@@ -21,6 +21,7 @@ import dev.sqlwright.facts.expression.InLists;
 import dev.sqlwright.facts.expression.Interchangeable;
 import dev.sqlwright.sql.Patch;
 import dev.sqlwright.sql.Refusal;
+import dev.sqlwright.syntax.tree.CallForm;
 import dev.sqlwright.text.Diagnostic;
 import dev.sqlwright.text.Span;
 import java.util.ArrayDeque;
@@ -67,9 +68,36 @@ public final class SelfCheck {
     }
     FailureCheck.check(old, facts);
     StoredQueries.check(old, facts, before.variablesOf(old.statement()));
+    if (namesColumnAsWholeRow(old, facts)) {
+      throw new Refusal("a table's name, which stands for its row, could come to mean a column");
+    }
     checkResult(
         old, facts, readsNewView ? SelfCheck::isSameOnceStored : Interchangeable::isSameType);
     return facts;
+  }
+
+  /** A column of any enclosing query takes a bare name from a table. */
+  private static boolean namesColumnAsWholeRow(Facts old, Facts facts) {
+    if (!old.dialect().has(Capability.ROW_VALUES)) {
+      return false;
+    }
+    List<Span> rows = wholeRows(old);
+    if (rows.isEmpty()) {
+      return false;
+    }
+    // The fields of a whole row have its span.
+    List<Span> stillRows = wholeRows(facts);
+    return Exprs.all(Expr.ColumnRef.class, facts.expressions()).stream()
+        .map(Expr::span)
+        .filter(name -> !stillRows.contains(name))
+        .anyMatch(name -> rows.stream().anyMatch(row -> row.text().equals(name.text())));
+  }
+
+  private static List<Span> wholeRows(Facts facts) {
+    return Exprs.all(Expr.Call.class, facts.expressions()).stream()
+        .filter(call -> call.isWholeRow() && call.form() != CallForm.STAR)
+        .map(Expr::span)
+        .toList();
   }
 
   private static boolean rewritesMixedList(Facts facts, Patch patch) {

@@ -13,4 +13,14 @@ import dev.sqlwright.estimate.Pricer;
  * @param pricer as it is before that statement
  */
 public record Setting(
-    Dialect dialect, Binder session, int index, Pricer pricer, Settings settings) {}
+    Dialect dialect,
+    Binder session,
+    int index,
+    Pricer pricer,
+    Settings settings,
+    PercentSigns percentSigns) {
+  /** For a statement whose text is not sent to a driver with parameters. */
+  public Setting(Dialect dialect, Binder session, int index, Pricer pricer, Settings settings) {
+    this(dialect, session, index, pricer, settings, PercentSigns.PLAIN);
+  }
+}

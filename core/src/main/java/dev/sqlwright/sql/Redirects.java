@@ -113,10 +113,8 @@ public final class Redirects {
       return false;
     }
     if (readWhole == null) {
-      List<Expr> all = new ArrayList<>(sql.facts().statement().writtenExpressions());
-      sql.facts().relations().forEach(reader -> all.addAll(Trees.expressions(reader)));
       readWhole =
-          Exprs.all(Expr.Call.class, all).stream()
+          Exprs.all(Expr.Call.class, sql.facts().expressions()).stream()
               .filter(Expr.Call::isWholeRow)
               .flatMap(row -> Exprs.columns(row).stream())
               .collect(Collectors.toSet());

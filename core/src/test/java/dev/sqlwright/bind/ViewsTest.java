@@ -126,6 +126,12 @@ class ViewsTest {
           SELECT RANDOM() AS r FROM t | CREATE VIEW w AS SELECT r FROM v; SELECT * FROM w a, w b | VOLATILE
           SELECT GETDATE() AS r FROM t | SELECT * FROM v a, v b |
           SELECT x FROM t GROUP BY ROLLUP (x) | SELECT * FROM v a, v b |
+          SELECT 'now'::timestamp AS made FROM t | SELECT * FROM v | FIXED_CLOCK
+          WITH c AS (SELECT x FROM t WHERE CURRENT_DATE > 'today 10:00') SELECT x FROM c | SELECT * FROM v | FIXED_CLOCK
+          SELECT CURRENT_DATE AS d UNION SELECT 'today' | SELECT * FROM v | FIXED_CLOCK
+          SELECT ('now'::text)::date AS d FROM t | SELECT * FROM v |
+          SELECT 'today' AS period UNION SELECT 'yesterday' | SELECT * FROM v |
+          SELECT CASE SYSDATE WHEN CURRENT_DATE THEN 'today' END AS period FROM t | SELECT * FROM v |
           SELECT id FROM elsewhere | SELECT * FROM v | GUESSED_TABLE
           SELECT id FROM s.elsewhere | SELECT * FROM v |
           WITH c AS (SELECT x FROM t) SELECT x FROM c | SELECT * FROM v |

@@ -90,6 +90,8 @@ class OptimizerTest {
     assertThat(on(Dialect.REDSHIFT).optimize(sql + "1").sql()).contains("LIKE '%smith%'");
     assertThat(on(Dialect.REDSHIFT).optimize(sql + "%s").sql()).contains("LIKE '%%smith%%'");
     assertThat(on(Dialect.REDSHIFT).optimize(sql + "%(id)s").sql()).contains("LIKE '%%smith%%'");
+    assertThat(on(Dialect.REDSHIFT).optimize(sql + "1; SELECT %s").sql())
+        .contains("LIKE '%%smith%%'");
   }
 
   @Test

@@ -6,9 +6,6 @@ import dev.sqlwright.bind.expression.CallBinder;
 import dev.sqlwright.bind.scope.Scope;
 import dev.sqlwright.bind.statement.ScriptState;
 import dev.sqlwright.bound.Definition;
-import dev.sqlwright.bound.Expr;
-import dev.sqlwright.bound.Exprs;
-import dev.sqlwright.bound.Trees;
 import dev.sqlwright.bound.ViewAsSubquery;
 import dev.sqlwright.bound.ViewObstacle;
 import dev.sqlwright.catalog.SqlType;
@@ -68,7 +65,7 @@ final class ViewPortability {
             ? ViewObstacle.RENAMED
             : namesUserObjects && !context.state.hasPathOf(view)
                 ? ViewObstacle.OTHER_FUNCTION
-                : fixesClock(bound) ? ViewObstacle.FIXED_CLOCK : null;
+                : ClockWords.areFixedIn(bound.body()) ? ViewObstacle.FIXED_CLOCK : null;
     for (Views.Reference reference : references) {
       first = first != null ? first : check(reference);
     }
@@ -129,24 +126,6 @@ final class ViewPortability {
       // GETDATE holds still within a statement.
       isVolatile |= traits.mayBeVolatile() && !call.is(Builtin.GETDATE);
     }
-  }
-
-  /** A view stores the time that a string gave, unless the string is cast to text first. */
-  private static boolean fixesClock(Definition bound) {
-    return Trees.beneath(bound.body().root()).stream()
-        .flatMap(relation -> Trees.expressions(relation).stream())
-        .anyMatch(expr -> Exprs.any(expr, ViewPortability::takesClockWordForTime));
-  }
-
-  private static boolean takesClockWordForTime(Expr node) {
-    List<Expr> operands = Exprs.children(node);
-    return operands.stream()
-            .anyMatch(operand -> operand instanceof Expr.Literal word && word.isClockWord())
-        && (isTime(node) || operands.stream().anyMatch(ViewPortability::isTime));
-  }
-
-  private static boolean isTime(Expr value) {
-    return value.type().isDateOrTimestamp() || value.type().kind() == SqlType.Kind.TIME;
   }
 
   private static boolean isGroupingSet(Expression.Call call) {

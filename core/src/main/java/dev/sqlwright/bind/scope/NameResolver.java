@@ -207,7 +207,7 @@ public final class NameResolver {
 
   private @Nullable Expr wholeRow(Scope at, Identifier name) {
     List<RangeVariable> named = at.inputsNamed(context.key(name));
-    if (named.isEmpty() || !context.has(Capability.ROW_VALUES)) {
+    if (named.isEmpty() || !context.has(Capability.ROW_VALUES) || yieldsToOuterColumn(at, name)) {
       return null;
     }
     RangeVariable input = named.get(0);
@@ -217,6 +217,16 @@ public final class NameResolver {
             && !at.rests().isEmpty()
             && (input.scan != null || !context.has(Capability.ALIASES_HIDE_COLUMNS));
     return mayBeColumn && context.rowArgument != name ? null : Stars.row(input.fields, span);
+  }
+
+  /** PostgreSQL looks for a column in every enclosing query before it takes a name for a table. */
+  private boolean yieldsToOuterColumn(Scope at, Identifier name) {
+    for (Scope outer = at.parent; outer != null; outer = outer.parent) {
+      if (!fieldsNamed(outer, name).isEmpty()) {
+        return context.dialect.typeSystem().descendsFromPostgres();
+      }
+    }
+    return false;
   }
 
   /** A name that no input of {@code at} is known to have, though some may. */

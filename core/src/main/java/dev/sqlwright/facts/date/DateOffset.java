@@ -22,7 +22,7 @@ public record DateOffset(Expr.ColumnRef column, long leastSeconds, long mostSeco
   private static final long ZONE_SLACK = 27 * 3_600;
 
   private static final Pattern OVER_TWELVE_HOURS =
-      Pattern.compile("(?<![\\d:])0*(1[3-9]|[2-9]\\d|[1-9]\\d\\d)");
+      Pattern.compile("(?<!\\d|\\d:)0*(1[3-9]|[2-9]\\d|[1-9]\\d\\d)");
 
   /** Beyond a century, a bound could leave the range of dates. */
   private static final long FARTHEST = 36_500 * DAY;
@@ -79,7 +79,9 @@ public record DateOffset(Expr.ColumnRef column, long leastSeconds, long mostSeco
     }
     DateCall call = DateCall.of(expr);
     DateOffset inner = call == null || Exprs.columns(expr).size() != 1 ? null : of(call.date());
-    if (call == null || inner == null || (call instanceof DateCall.Convert && namesFarZone(expr))) {
+    if (call == null
+        || inner == null
+        || (call instanceof DateCall.Convert && !hasNearZones(expr, call.date()))) {
       return null;
     }
     boolean zoneless = expr.type().isZoneless() && call.date().type().isZoneless();
@@ -106,23 +108,25 @@ public record DateOffset(Expr.ColumnRef column, long leastSeconds, long mostSeco
     return call instanceof DateCall.Convert ? offset : null;
   }
 
+  private static boolean hasNearZones(Expr conversion, Expr date) {
+    return Exprs.children(conversion).stream().allMatch(part -> part == date || isNearZone(part));
+  }
+
   /**
-   * A zone can be any written or computed offset, such as 'UTC+100', which ZONE_SLACK does not
-   * cover.
+   * Whether ZONE_SLACK covers the zone, which can be any offset, such as 'UTC+100'. One from a
+   * parameter or a subquery is taken to be a real one.
    */
-  private static boolean namesFarZone(Expr conversion) {
-    for (Expr zone : Exprs.children(conversion)) {
+  private static boolean isNearZone(Expr zone) {
+    if (zone.type().kind() == SqlType.Kind.INTERVAL) {
       Long seconds = secondsOf(zone);
-      Expr written = zone instanceof Expr.Cast cast ? cast.value() : zone;
-      String text = Literals.text(written);
-      boolean computed = written instanceof Expr.Call && Exprs.columns(zone).isEmpty();
-      if (zone.type().kind() == SqlType.Kind.INTERVAL
-          ? seconds == null || Math.abs(seconds) > DAY / 2
-          : computed || (text != null && OVER_TWELVE_HOURS.matcher(text).find())) {
-        return true;
-      }
+      return seconds != null && Math.abs(seconds) <= DAY / 2;
+    } else if (zone instanceof Expr.Cast cast) {
+      return isNearZone(cast.value());
     }
-    return false;
+    String text = Literals.text(zone);
+    return text == null
+        ? zone instanceof Expr.Parameter || zone instanceof Expr.Subquery
+        : !OVER_TWELVE_HOURS.matcher(text).find();
   }
 
   /** The length of a written interval of weeks or less; else null. */

@@ -37,7 +37,12 @@ public sealed interface Expression extends Node {
    * A value supplied from outside, as written: {@code :name}, {@code @name}, {@code ?}, {@code $1},
    * {@code %s}, {@code %(name)s}, {@code ${name}} or {@code {{name}}}.
    */
-  record Parameter(String text, int start, int end) implements Expression {}
+  record Parameter(String text, int start, int end) implements Expression {
+    /** Whether the driver fills it in by formatting the text, in which each other % is doubled. */
+    public boolean isPercentFormat() {
+      return text.startsWith("%");
+    }
+  }
 
   /** A word that names no column, in lower case: the {@code day} of {@code DATEADD(day, 1, d)}. */
   record DatePart(String name, int start, int end) implements Expression {}

@@ -29,8 +29,13 @@ import java.util.stream.Stream;
 public final class Bounds {
   private static final long DAY = 86_400;
 
-  /** A date BC, or after the year 9999. */
-  private static final Pattern FAR_YEAR = Pattern.compile("(?i)^\\s*\\d{5,}-\\d|\\d\\s*BC\\b");
+  /** The long numbers of ordinary dates: a leading 20240301, with its time, and a fraction. */
+  private static final Pattern LONG_FIELDS =
+      Pattern.compile("^\\s*(\\d{8}|\\d{12,})(?![\\d/.-])|(?<=:\\d\\d)\\.\\d+");
+
+  /** A date BC, a Julian day, or a number that may be a year after 9999. */
+  private static final Pattern FAR_YEAR =
+      Pattern.compile("(?i)\\d{5}|BC\\b|\\b(J|JD|JULIAN)\\s*\\d");
 
   /** {@code tested} compared with {@code value}. */
   public record Bound(Expr tested, Comparison operator, Expr value) {
@@ -94,8 +99,7 @@ public final class Bounds {
     String date = typed ? writer.operand(value) : sql.cast(writer.write(value), neighbour);
     if (seconds == 0) {
       return date;
-    } else if (Exprs.all(Expr.Literal.class, List.of(OneRowInputs.inline(value))).stream()
-        .anyMatch(literal -> FAR_YEAR.matcher(literal.value()).find())) {
+    } else if (spellsFarDate(OneRowInputs.inline(value))) {
       throw new Refusal("a wider bound could leave the range of dates");
     }
     long size = Math.abs(seconds);
@@ -109,6 +113,14 @@ public final class Bounds {
                     : size % 3600 == 0 ? size / 3600 + " hours" : size + " seconds")
                 + "'";
     return date + (seconds < 0 ? " - " : " + ") + amount;
+  }
+
+  private static boolean spellsFarDate(Expr value) {
+    String text = Literals.text(value);
+    return text != null
+        ? FAR_YEAR.matcher(LONG_FIELDS.matcher(text).replaceAll("")).find()
+        : value.type().kind() != SqlType.Kind.INTERVAL
+            && Exprs.children(value).stream().anyMatch(Bounds::spellsFarDate);
   }
 
   /** Adds terms on one input: to its ON if it is outer, else to WHERE. */

@@ -6,13 +6,12 @@ import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
-import dev.sqlwright.bound.Trees;
 import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.dialect.Builtin;
-import dev.sqlwright.facts.Facts;
 import dev.sqlwright.facts.block.BlockShape;
 import dev.sqlwright.facts.expression.Literals;
 import dev.sqlwright.facts.relation.Origins;
+import dev.sqlwright.rewrite.PercentSigns;
 import dev.sqlwright.rewrite.Rewrite;
 import dev.sqlwright.rewrite.RuleContext;
 import dev.sqlwright.sql.Patch;
@@ -23,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 final class PatternToLike implements Rewrite {
@@ -34,6 +34,8 @@ final class PatternToLike implements Rewrite {
       LIKE is far cheaper than a regular expression. The rule takes patterns made of plain characters, wildcards, \
       anchors and groups of alternatives, on VARCHAR, and writes one LIKE for each alternative. On Redshift, \
           where `^` and `$` may match at a line break, an anchored pattern stays behind a LIKE that rules most rows out.""");
+
+  private static final Pattern ONE_NAME = Pattern.compile("(\"[^\"]*\")+|[^\\s\"'~]+");
 
   @Override
   public RewriteDoc doc() {
@@ -89,7 +91,7 @@ final class PatternToLike implements Rewrite {
                 .anyMatch(
                     call ->
                         call.is(Builtin.GROUPING, Builtin.GROUPING_ID)
-                            && call.span().contains(test)))) {
+                            && (call.span().contains(test) || isInKey(test, aggregate))))) {
       return true;
     }
     Predicate<Expr> repeatsTest =
@@ -104,9 +106,15 @@ final class PatternToLike implements Rewrite {
             .anyMatch(expr -> Exprs.any(expr, repeatsTest));
   }
 
+  private static boolean isInKey(Span test, Relation.Aggregate aggregate) {
+    return aggregate.keys().stream().anyMatch(key -> key.value().span().contains(test));
+  }
+
   private static boolean namesAnOutput(Expr.ColumnRef ref, Relation.Project project) {
-    String spelling = ref.span().text().replace("\"", "");
-    return project.columns().stream().anyMatch(output -> output.name().equalsIgnoreCase(spelling));
+    String text = ref.span().text();
+    String spelling = text.replace("\"", "");
+    return ONE_NAME.matcher(text).matches()
+        && project.columns().stream().anyMatch(output -> output.name().equalsIgnoreCase(spelling));
   }
 
   private static boolean isComputedAt(Span test, Column column, Origins origins) {
@@ -174,7 +182,7 @@ final class PatternToLike implements Rewrite {
     if (patterns != null && staysBehindLike(call, context)) {
       patterns = LikePatterns.anywhere(patterns);
     }
-    if (patterns == null || !hasPercentParameters(context.facts())) {
+    if (patterns == null || context.percentSigns() == PercentSigns.PLAIN) {
       return patterns;
     }
     // A driver would take the start of '%smith%' for a parameter. To LIKE, %% means what % does.
@@ -203,15 +211,5 @@ final class PatternToLike implements Rewrite {
                         && Objects.requireNonNull(patterns(call, context))
                             .get(0)
                             .equals(Literals.text(like.arguments().get(1))));
-  }
-
-  private static boolean hasPercentParameters(Facts facts) {
-    return Trees.parameters(facts.relations()).stream().anyMatch(Expr.Parameter::isPercentFormat)
-        || facts.statement().writtenExpressions().stream()
-            .anyMatch(
-                value ->
-                    Exprs.any(
-                        value,
-                        node -> node instanceof Expr.Parameter mark && mark.isPercentFormat()));
   }
 }

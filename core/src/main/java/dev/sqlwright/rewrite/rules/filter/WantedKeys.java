@@ -3,7 +3,6 @@ package dev.sqlwright.rewrite.rules.filter;
 import dev.sqlwright.bound.Block;
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Comparison;
-import dev.sqlwright.bound.Definition;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Query;
@@ -147,10 +146,10 @@ record WantedKeys(
    * Whether they come from all the rows that the subquery reads, as when two CTEs group a third.
    */
   boolean areAllOf(BlockShape subquery) {
-    List<Relation> rows = throughCtes(subquery.block().root());
+    List<Relation> rows = Trees.throughCtes(subquery.block().root());
     Set<Relation> shared = Trees.identitySet();
     shared.addAll(rows);
-    List<Relation> own = throughCtes(inputs.iterator().next().relation());
+    List<Relation> own = Trees.throughCtes(inputs.iterator().next().relation());
     own.removeIf(shared::contains);
     return inputs.size() == 1
         && terms.isEmpty()
@@ -167,18 +166,6 @@ record WantedKeys(
         || relation instanceof Relation.Project
         || relation instanceof Relation.Distinct
         || (relation instanceof Relation.Aggregate aggregate && !aggregate.keys().isEmpty());
-  }
-
-  /** The operators beneath one, and those of the CTEs and views that they read. */
-  static List<Relation> throughCtes(Relation root) {
-    Set<Definition> seen = Trees.identitySet();
-    List<Relation> all = new ArrayList<>(Trees.beneath(root));
-    for (int i = 0; i < all.size(); i++) {
-      if (all.get(i) instanceof Relation.Use use && seen.add(use.definition())) {
-        all.addAll(Trees.beneath(use.definition().body().root()));
-      }
-    }
-    return all;
   }
 
   /** The CTEs and views that {@link #select} names. */
