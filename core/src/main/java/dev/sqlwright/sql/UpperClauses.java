@@ -236,7 +236,9 @@ final class UpperClauses {
     int found = positionOf(output::equals);
     String spelling = key.span().text();
     if (project.list().positions().contains(key.span())
-        || (found > 0 && ExprWriter.spells(spelling, sql.name(output.name())))) {
+        || (found > 0
+            && ExprWriter.spells(spelling, sql.name(output.name()))
+            && hasOwnName(output))) {
       return;
     }
     String text = expressions.write(valueOf(output));
@@ -251,6 +253,15 @@ final class UpperClauses {
     } else if (changes) {
       set(key.span(), found > 0 ? Integer.toString(found) : text);
     }
+  }
+
+  /** Engines differ on whether two items of one name can be sorted by it. */
+  private boolean hasOwnName(Column output) {
+    return project.list().items().stream()
+            .flatMap(item -> item.columns().stream())
+            .filter(column -> column.name().equals(output.name()))
+            .count()
+        == 1;
   }
 
   /** ORDER BY may spell a subquery of DISTINCT ON otherwise, and only one of them would change. */

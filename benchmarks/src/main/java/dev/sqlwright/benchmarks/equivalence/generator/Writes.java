@@ -47,7 +47,7 @@ final class Writes {
     }
     String returning =
         queries.target == TargetEngine.POSTGRES && choose.percent(20)
-            ? "\nRETURNING " + queries.expressions.pick(scope.values(), null).sql()
+            ? "\nRETURNING " + returned(queries.expressions.pick(scope.values(), null))
             : "";
     return (deletes
             ? "DELETE FROM " + table.sql()
@@ -55,6 +55,14 @@ final class Writes {
         + sources
         + SelectGenerator.clause("\nWHERE ", " AND ", where)
         + returning;
+  }
+
+  /** Any one of a row's partners may give it a source's column, so that is read but not shown. */
+  private String returned(Value value) {
+    return VisibleValues.qualified(own).stream()
+            .anyMatch(column -> column.sql().equals(value.sql()))
+        ? value.sql()
+        : value.sql() + " IS NOT DISTINCT FROM " + value.sql();
   }
 
   private String link(List<VisibleValues.Column> source) {
