@@ -9,6 +9,7 @@ import dev.sqlwright.bound.SortKey;
 import dev.sqlwright.catalog.Collation;
 import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.catalog.SqlType.Kind;
+import dev.sqlwright.catalog.SqlTypes;
 import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.dialect.DateUnit;
 import dev.sqlwright.dialect.Dialect;
@@ -143,6 +144,8 @@ final class ResultTypes {
       case "transaction_timestamp", "statement_timestamp", "clock_timestamp" ->
           byEngine(Kind.TIMESTAMPTZ, Kind.UNKNOWN);
 
+      case "json_parse" ->
+          system == TypeSystem.REDSHIFT ? SqlTypes.parse("super", dialect) : UNKNOWN;
       case "[]" -> Types.element(first);
       case "array", "generate_array" -> Types.array(Types.common(arguments, system));
       case "named_struct" -> namedStruct();

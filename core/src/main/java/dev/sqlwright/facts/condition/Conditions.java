@@ -143,7 +143,9 @@ public final class Conditions {
 
   private static Expr negation(Expr atom) {
     Span span = atom.span();
-    if (atom instanceof Expr.Compare compare) {
+    if (DynamicEquality.isUsedBy(atom)) {
+      return new Expr.Not(atom, span);
+    } else if (atom instanceof Expr.Compare compare) {
       return new Expr.Compare(compare.operator().negated(), compare.left(), compare.right(), span);
     } else if (atom instanceof Expr.Between between) {
       return new Expr.Between(

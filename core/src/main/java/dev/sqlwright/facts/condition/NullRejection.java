@@ -35,10 +35,15 @@ public final class NullRejection {
       return anyNull(Exprs.children(between), nulled);
     } else if (condition instanceof Expr.KeyIn in) {
       return anyNull(in.keys(), nulled);
+    } else if (DynamicEquality.isAssertedBy(condition)) {
+      return condition instanceof Expr.InList in
+          ? isNull(in.value(), nulled)
+          : anyNull(Exprs.children(condition), nulled);
     } else if (condition instanceof Expr.Subquery subquery) {
       // Only for ANY: NULL > ALL (no rows) is true, and (NULL, 1) <> (2, 3) too.
       return subquery.kind() == Expr.Subquery.Kind.ANY
-          && (subquery.comparison() == Comparison.EQUAL || subquery.operands().size() == 1)
+          && (subquery.comparison() == Comparison.EQUAL
+              || (subquery.operands().size() == 1 && !DynamicEquality.isUsedBy(subquery)))
           && anyNull(subquery.operands(), nulled);
     } else if (condition instanceof Expr.Call call && call.is(Builtin.IS_TRUE, Builtin.IS_FALSE)) {
       return anyNull(call.arguments(), nulled);
@@ -99,6 +104,8 @@ public final class NullRejection {
   private static boolean isNull(Expr expr, Predicate<Column> nulled) {
     if (expr instanceof Expr.ColumnRef ref) {
       return nulled.test(ref.column());
+    } else if (DynamicEquality.isUsedBy(expr)) {
+      return false;
     } else if (expr instanceof Expr.Compare compare) {
       return compare.operator().isStrict() && anyNull(Exprs.children(compare), nulled);
     } else if (expr instanceof Expr.Between between) {

@@ -39,7 +39,8 @@ final class LiteralRangeReader extends RangeReader {
 
   @Override
   ValueRange compared(Expr subject, Comparison operator, Expr value) {
-    if (!isColumn(subject) || !operator.isStrict()) {
+    // NOT (doc = 5) holds of a SUPER column that is NULL, or is no number.
+    if (!isColumn(subject) || !operator.isStrict() || column.type().isSuper()) {
       return ValueRange.UNRESTRICTED;
     }
     Double at = position(value, operator);
