@@ -9,6 +9,7 @@ import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.SortKey;
 import dev.sqlwright.bound.Trees;
 import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.catalog.TableName;
@@ -17,6 +18,7 @@ import dev.sqlwright.facts.Facts;
 import dev.sqlwright.facts.NamedTables;
 import dev.sqlwright.facts.block.CorrelationLimits;
 import dev.sqlwright.facts.block.NestedDataLimits;
+import dev.sqlwright.facts.expression.Failures;
 import dev.sqlwright.facts.expression.InLists;
 import dev.sqlwright.facts.expression.Interchangeable;
 import dev.sqlwright.sql.Patch;
@@ -141,7 +143,34 @@ public final class SelfCheck {
         && NestedDataLimits.violations(facts) > NestedDataLimits.violations(old)) {
       throw new Refusal(
           "it would read an external table's nested data in a subquery that Redshift rejects");
+    } else if (old.dialect().has(Capability.DISTRIBUTION_KEYS)
+        && sortsWindowByConstant(facts)
+        && !sortsWindowByConstant(old)) {
+      throw new Refusal("it would sort a window by a constant, which Redshift forbids");
     }
+  }
+
+  private static boolean sortsWindowByConstant(Facts facts) {
+    return Trees.only(Relation.Window.class, facts.relations()).stream()
+        .flatMap(window -> window.calls().stream())
+        .flatMap(call -> call.order().stream())
+        .map(SortKey::value)
+        .anyMatch(key -> isWrittenAsConstant(key, facts));
+  }
+
+  /** Above GROUP BY, a key is a column of the tree, but its text is that of its value. */
+  private static boolean isWrittenAsConstant(Expr expr, Facts facts) {
+    if (expr instanceof Expr.ColumnRef ref
+        && facts.origins().producer(ref.column()) instanceof Relation.Aggregate) {
+      Expr key = facts.origins().definition(ref.column());
+      return key != null && isWrittenAsConstant(key, facts);
+    }
+    List<Expr> parts = Exprs.children(expr);
+    return !(expr instanceof Expr.Subquery)
+        && facts.determinism().isRepeatable(expr)
+        && (parts.isEmpty()
+            ? Failures.isConstant(expr)
+            : parts.stream().allMatch(part -> isWrittenAsConstant(part, facts)));
   }
 
   private static boolean hasMoreRejectedCorrelations(Facts facts, Facts old) {

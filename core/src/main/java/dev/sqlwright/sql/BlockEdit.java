@@ -109,6 +109,10 @@ public final class BlockEdit {
     absorbed.put(input, new Body(body, inside));
     for (Block.Input own : body.inputs()) {
       own.columns().forEach(column -> expressions.contest(body.nameOf(column)));
+      if (own.name() != null) {
+        // In the path doc.name, a table called doc would hide the column doc.
+        expressions.contest(own.name());
+      }
       if (ExprWriter.mayOfferAnyName(own)) {
         expressions.qualified();
       }

@@ -8,6 +8,7 @@ import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.SelectList;
 import dev.sqlwright.bound.TableReference;
 import dev.sqlwright.bound.Trees;
+import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.text.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,14 +59,20 @@ final class OuterReferences {
         || text.indexOf('.') < 0
         || hasNestedJoin()
         || (!Select.isName(text) && declaresCte())
-        // FETCH FIRST and OFFSET ... ROWS take no a::int.
-        || (!Select.isName(text) && reference.reader() instanceof Relation.Limit)
+        || (!Select.isName(text) && takesOnlyNames(reference.reader()))
         || Trees.expressions(reference.reader()).stream()
             .anyMatch(expr -> Exprs.any(expr, node -> wouldMisread(node, reference.ref(), text)))
         || (reference.reader() instanceof Relation.Project project
             && isNeededByItem(reference.ref(), project, text))) {
       throw cannotRename();
     }
+  }
+
+  /** FETCH FIRST and OFFSET ... ROWS take no {@code a::int}, nor does Redshift's FROM t.items. */
+  private boolean takesOnlyNames(Relation reader) {
+    return reader instanceof Relation.Limit
+        || (reader instanceof Relation.Generate
+            && sql.facts().dialect().has(Capability.PATHS_IN_FROM));
   }
 
   static Refusal cannotRename() {

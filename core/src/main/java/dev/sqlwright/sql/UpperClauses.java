@@ -176,6 +176,9 @@ final class UpperClauses {
       return;
     }
     boolean alias = !key.span().equals(item.span()) && Select.isName(item.span().text());
+    if (!alias) {
+      checkNotMadeOfConstantAliases(key);
+    }
     if (!alias && !key.span().equals(item.span()) && key instanceof Expr.Call row && row.isRow()) {
       // Its other copy may lack the word ROW, and GROUP BY would take that for a list of keys.
       throw ExprPrinter.unprintable();
@@ -241,6 +244,7 @@ final class UpperClauses {
             && hasOwnName(output))) {
       return;
     }
+    checkNotMadeOfConstantAliases(valueOf(output));
     String text = expressions.write(valueOf(output));
     boolean changes = !text.equals(sql.text(key.span()));
     Relation.Distinct distinct = block.distinct();
@@ -262,6 +266,16 @@ final class UpperClauses {
             .filter(column -> column.name().equals(output.name()))
             .count()
         == 1;
+  }
+
+  /**
+   * After {@code 5 AS n}, the key {@code -n} could come to read a new column n, and spelled out it
+   * would be a position.
+   */
+  private static void checkNotMadeOfConstantAliases(Expr key) {
+    if (Failures.isConstant(key) && Exprs.any(key, part -> !key.span().contains(part.span()))) {
+      throw ExprPrinter.unprintable();
+    }
   }
 
   /** ORDER BY may spell a subquery of DISTINCT ON otherwise, and only one of them would change. */

@@ -151,6 +151,7 @@ public final class SelectBinder {
     }
     Query query = new Query(aboveWhere(rows, sets, items), items.columns(), span);
     context.plusMarks = outerMarks;
+    select.excluded().forEach(name -> context.unbound.add(context.span(name)));
     selection.unusedWindows().forEach(window -> context.unbound.add(context.span(window)));
     context.blocks.add(
         new Block(

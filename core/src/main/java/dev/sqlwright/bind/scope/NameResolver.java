@@ -337,6 +337,7 @@ public final class NameResolver {
       }
       Expr alias = at.selection == null ? null : at.selection.aliasFromSubquery(name);
       if (alias != null && !isLocal(at)) {
+        context.unbound.add(span);
         return from(at, alias);
       }
       for (RangeVariable input : at.inputs) {

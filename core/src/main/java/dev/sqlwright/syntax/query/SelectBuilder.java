@@ -2,6 +2,7 @@ package dev.sqlwright.syntax.query;
 
 import dev.sqlwright.syntax.tree.Condition;
 import dev.sqlwright.syntax.tree.Expression;
+import dev.sqlwright.syntax.tree.Name;
 import dev.sqlwright.syntax.tree.Query;
 import dev.sqlwright.syntax.tree.SelectItem;
 import dev.sqlwright.syntax.tree.Window;
@@ -14,6 +15,7 @@ public final class SelectBuilder {
   List<Expression> distinctOn = List.of();
   boolean asValue;
   public List<SelectItem> items = List.of();
+  List<Name> excluded = List.of();
   Query.@Nullable Into into;
   Query.@Nullable IntoVariables intoVariables;
   public Query.@Nullable From from;
@@ -33,6 +35,7 @@ public final class SelectBuilder {
         distinctOn,
         asValue,
         items,
+        excluded,
         into,
         intoVariables,
         from,

@@ -124,6 +124,7 @@ public final class StarParser {
       }
     }
     select.items = kept;
+    select.excluded = excluded;
   }
 
   private static boolean isAmong(SelectItem item, List<Name> names) {

@@ -11,6 +11,7 @@ public sealed interface Query extends Node {
    * selects too.
    *
    * @param asValue {@code SELECT AS STRUCT} or {@code AS VALUE}
+   * @param excluded the names of an EXCLUDE after the list, which the items already leave out
    * @param hierarchy the conditions of START WITH and CONNECT BY
    * @param orderBy also the keys of SORT BY, CLUSTER BY and DISTRIBUTE BY
    * @param locking FOR UPDATE or FOR SHARE
@@ -20,6 +21,7 @@ public sealed interface Query extends Node {
       List<Expression> distinctOn,
       boolean asValue,
       List<SelectItem> items,
+      List<Name> excluded,
       @Nullable Into into,
       @Nullable IntoVariables intoVariables,
       @Nullable From from,
@@ -41,6 +43,7 @@ public sealed interface Query extends Node {
           distinctOn,
           asValue,
           items,
+          excluded,
           into,
           intoVariables,
           from,
