@@ -63,6 +63,9 @@ public final class TableDraft {
   /** It already holds what earlier sources said, as ALTER changed it. */
   public boolean supersedes;
 
+  /** Whether the primary key that earlier files give has been dropped. */
+  public boolean dropsKey;
+
   public boolean dropped;
 
   public TableDraft(TableName name) {
@@ -353,7 +356,7 @@ public final class TableDraft {
   public void add(TableDraft later) {
     addColumns(later);
     addLayout(later);
-    primaryKey = later.primaryKey.isEmpty() ? primaryKey : later.primaryKey;
+    primaryKey = later.primaryKey.isEmpty() && !later.dropsKey ? primaryKey : later.primaryKey;
     statistics = statistics.with(later.statistics);
     external = later.external == null ? external : later.external;
     view |= later.view;

@@ -82,6 +82,32 @@ class DdlFileTest {
         .containsExactly("s.t", "s.young");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          public.t | DROP TABLE public.t; CREATE TABLE public.t (a int); ALTER TABLE public.t ADD PRIMARY KEY (a) | a
+          t        | DROP TABLE public.t; CREATE TABLE public.t (a int); ALTER TABLE public.t ADD PRIMARY KEY (a) | a
+          public.t | DROP TABLE public.t; CREATE TABLE public.t (a int) | ''
+          public.t | ALTER TABLE t ADD PRIMARY KEY (a) | a
+          t        | ALTER TABLE t ADD PRIMARY KEY (a) | a
+          t        | ALTER TABLE t ADD b int | ''
+          t        | '' | ''
+          """)
+  void droppingAKeyKeepsTheSizeFromAnotherFile(String name, String rest, String key) {
+    MergedCatalog catalog =
+        clean(
+            "a.sql",
+            "CREATE TABLE " + name + " (a int PRIMARY KEY)",
+            "b.csv",
+            "schema,table,rows\npublic,t,9",
+            "dump.sql",
+            "ALTER TABLE ONLY public.t DROP CONSTRAINT t_pkey; " + rest);
+    assertThat(table(catalog, "t").statistics().rows()).isEqualTo(9);
+    assertThat(String.join(",", table(catalog, "t").primaryKey())).isEqualTo(key);
+  }
+
   @Test
   void droppingAndRecreatingKeepsTheSizeFromAnotherFile() {
     MergedCatalog catalog =

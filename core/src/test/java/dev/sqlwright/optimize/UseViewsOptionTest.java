@@ -202,6 +202,43 @@ class UseViewsOptionTest {
         .isEqualTo(read);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          true  ; MAX(span * 2)
+          true  ; MAX(token::text)
+          true  ; MAX(note || 'a')
+          true  ; MAX(tone)
+          true  ; MAX(CASE WHEN tone = 'sad'::mood THEN 1 END)
+          false ; MAX(span::citext)
+          false ; MAX(ARRAY[span]::text[])
+          false ; MAX(ROW(span, 1)::text)
+          false ; MAX('a' || span)
+          false ; MAX(booked::text)
+          false ; JSONB_AGG(span)
+          false ; MAX(ARRAY[seen]::timestamptz[])
+          false ; MAX(moments::date[])
+          false ; COUNT(DISTINCT note::tstzrange)
+          false ; COUNT(CASE WHEN due > seen THEN 1 END)
+          false ; COUNT(CASE WHEN due > '2024-01-01' THEN 1 END)
+          false ; MAX(due::time)
+          false ; MAX(COALESCE(due, due)::date)
+          """)
+  void aValueThatSessionSettingsDecideIsNotRead(boolean read, String value) {
+    String query = "SELECT page, " + value + " AS result FROM hits GROUP BY 1";
+    String ddl =
+        """
+        CREATE TABLE hits (page INT, span INTERVAL, token UUID, note TEXT, tone mood, booked TSRANGE,
+          seen TIMESTAMP, moments TIMESTAMPTZ[], due moment);
+        CREATE MATERIALIZED VIEW mv_pages AS
+        """;
+    assertThat(onPostgres(ddl + query).optimize(Input.of(query), ASKED).sql().contains("mv_pages"))
+        .isEqualTo(read);
+  }
+
   private static Sqlwright onPostgres(String ddl) {
     return Sqlwright.builder()
         .dialect(Dialect.POSTGRES)

@@ -116,8 +116,12 @@ public final class DdlFile implements Catalog {
       }
       changeViewsOf(view.name(), ViewSource::afterRedefinition);
       create(view);
-    } else if (statement instanceof Statement.AlterTable alter && changesTable(alter)) {
-      alter(alter);
+    } else if (statement instanceof Statement.AlterTable alter) {
+      if (!alter.actions().stream().allMatch(Alteration.DropConstraint.class::isInstance)) {
+        alter(alter);
+      } else if (alter.actions().stream().anyMatch(TableDefinitions::mayDropKey)) {
+        dropKey(alter.name());
+      }
     } else if (statement instanceof Statement.AttachPolicy policy && policy.attached()) {
       // DETACH is not followed: other policies may remain.
       for (Name name : policy.tables()) {
@@ -126,7 +130,7 @@ public final class DdlFile implements Catalog {
     } else if (statement instanceof Statement.Drop drop) {
       for (Name name : drop.names()) {
         // The DROP that opens a script says nothing about the sizes in another file.
-        TableDraft own = drafts.get(placed(name));
+        TableDraft own = ownDraft(placed(name));
         if (own != null) {
           drop(own);
         }
@@ -176,13 +180,13 @@ public final class DdlFile implements Catalog {
   }
 
   private void changeViewsOf(TableName table, UnaryOperator<ViewSource> change) {
-    memory.change(
-        other ->
-            other.matches(table)
-                && schemaOf(other).equalsIgnoreCase(schemaOf(table))
-                && dialect.tableKey(other.table()).equals(dialect.tableKey(table.table())),
-        table.lowerTable(),
-        change);
+    memory.change(other -> isSameTable(other, table), table.lowerTable(), change);
+  }
+
+  private boolean isSameTable(TableName one, TableName other) {
+    return one.matches(other)
+        && schemaOf(one).equalsIgnoreCase(schemaOf(other))
+        && dialect.tableKey(one.table()).equals(dialect.tableKey(other.table()));
   }
 
   private String schemaOf(TableName table) {
@@ -194,19 +198,36 @@ public final class DdlFile implements Catalog {
     if (replaced != null) {
       draft.hasPolicy = replaced.hasPolicy;
       draft.supersedes = replaced.supersedes;
+      draft.dropsKey = replaced.dropsKey;
     }
     drafts.put(draft);
   }
 
-  /** A dump may open by dropping the constraints of tables that it has yet to define. */
-  private boolean changesTable(Statement.AlterTable alter) {
-    return alter.actions().stream()
-        .anyMatch(action -> !(action instanceof Alteration.DropConstraint) || hasKey(alter.name()));
+  /**
+   * A dump may open by dropping the keys of tables that it has yet to define, so all else that
+   * earlier files say of them stays.
+   */
+  private void dropKey(Name written) {
+    SameNamedTables.Entry entry = resolve(TableDefinitions.name(written, dialect));
+    if (entry == null || entry.table().primaryKey().isEmpty()) {
+      return;
+    }
+    List<TableName> own =
+        drafts.named(entry.name().lowerTable()).stream()
+            .filter(name -> isSameTable(name, entry.name()))
+            .toList();
+    TableName fuller = entry.name().schema() == null ? placed(written) : entry.name();
+    for (TableName name : own.isEmpty() ? List.of(fuller) : own) {
+      TableDraft draft = drafts.open(name);
+      draft.primaryKey = List.of();
+      draft.dropsKey = true;
+    }
   }
 
-  private boolean hasKey(Name table) {
-    return find(TableDefinitions.name(table, dialect)) instanceof Lookup.Found found
-        && !found.table().primaryKey().isEmpty();
+  /** What this file says of the table, if that is more than that its key is gone. */
+  private @Nullable TableDraft ownDraft(TableName name) {
+    TableDraft own = drafts.get(name);
+    return own != null && own.dropsKey && !own.supersedes && !own.isDefined() ? null : own;
   }
 
   private void alter(Statement.AlterTable alter) {
@@ -249,13 +270,14 @@ public final class DdlFile implements Catalog {
     TableDraft gone = new TableDraft(table.name());
     gone.dropped = true;
     gone.supersedes = table.supersedes;
+    gone.dropsKey = table.dropsKey;
     drafts.put(gone);
   }
 
   /** This file's draft of a table, which starts from what earlier files say if it has none. */
   private TableDraft toChange(Name written) {
     TableName name = placed(written);
-    TableDraft own = drafts.get(name);
+    TableDraft own = ownDraft(name);
     if (own != null && !own.dropped) {
       return own;
     }

@@ -273,7 +273,7 @@ public final class TableDefinitions {
         draft.openColumn(name(set.column(), dialect)).notNull = set.notNull();
       } else if (action instanceof Alteration.AddKey add) {
         addKey(draft, add.key(), dialect);
-      } else if (action instanceof Alteration.DropConstraint drop && mayBePrimaryKey(drop.name())) {
+      } else if (mayDropKey(action)) {
         draft.primaryKey = List.of();
       } else if (action instanceof Alteration.SetDistribution set) {
         distribute(draft, set.style(), set.key(), dialect);
@@ -288,8 +288,10 @@ public final class TableDefinitions {
   }
 
   /** The name of a key is not kept, but the engine gives these endings to other constraints. */
-  private static boolean mayBePrimaryKey(Identifier constraint) {
-    return !constraint.lower().endsWith("_fkey") && !constraint.lower().endsWith("_check");
+  static boolean mayDropKey(Alteration action) {
+    return action instanceof Alteration.DropConstraint drop
+        && !drop.name().lower().endsWith("_fkey")
+        && !drop.name().lower().endsWith("_check");
   }
 
   static List<String> names(List<Identifier> identifiers, Dialect dialect) {

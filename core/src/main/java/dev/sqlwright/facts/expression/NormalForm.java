@@ -102,8 +102,14 @@ public record NormalForm(Object label, Collection<NormalForm> operands) {
   }
 
   private static NormalForm comparison(Expr.Compare compare) {
-    NormalForm left = beside(compare.left(), compare.right().type());
-    NormalForm right = beside(compare.right(), compare.left().type());
+    // Of two strings, neither has a type but by its cast.
+    boolean strings =
+        Exprs.children(compare).stream()
+            .allMatch(
+                side -> side instanceof Expr.Cast cast && Literals.text(cast.value()) != null);
+    NormalForm left = strings ? of(compare.left()) : beside(compare.left(), compare.right().type());
+    NormalForm right =
+        strings ? of(compare.right()) : beside(compare.right(), compare.left().type());
     Comparison operator = compare.operator();
     if (operator == operator.mirrored()) {
       return new NormalForm(operator, new HashSet<>(List.of(left, right)));

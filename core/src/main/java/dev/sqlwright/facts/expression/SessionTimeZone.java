@@ -13,6 +13,7 @@ public final class SessionTimeZone {
   private static final Pattern WITH_OFFSET =
       Pattern.compile(".*:\\d\\d(\\.\\d+)? ?([+-]\\d\\d(:?\\d\\d)?|Z|UTC)");
 
+  private static final Pattern YEAR = Pattern.compile("\\d{4}");
   private static final Pattern ZONE_FIELD = Pattern.compile("(?i)TZ|OF");
 
   private SessionTimeZone() {}
@@ -50,6 +51,8 @@ public final class SessionTimeZone {
       return !isZoned(node) && node.type().kind() != SqlType.Kind.TIMESTAMP;
     } else if (takesDateApart(node) && operands.stream().anyMatch(SessionTimeZone::mayBeZoned)) {
       return true;
+    } else if (mayReadMoment(node) || mayPlaceMoment(node, operands)) {
+      return true;
     } else if (!isZoned(node) && operands.stream().noneMatch(SessionTimeZone::isZoned)) {
       return false;
     } else if (node instanceof Expr.Cast) {
@@ -58,6 +61,38 @@ public final class SessionTimeZone {
       return !takesEpoch(call);
     }
     return !operands.stream().allMatch(SessionTimeZone::isSameInEveryZone);
+  }
+
+  /** As {@code day::moment} does, where that type is a domain over TIMESTAMPTZ. */
+  private static boolean mayReadMoment(Expr node) {
+    return node instanceof Expr.Cast cast
+        && mayHoldMoment(cast)
+        && (mayBeLocalTime(cast.value())
+            || (cast.value().type().isText() && Literals.text(cast.value()) == null));
+  }
+
+  /** As {@code seen > day} and {@code seen::time} do, for a column of such a type. */
+  private static boolean mayPlaceMoment(Expr node, List<Expr> operands) {
+    return operands.stream().anyMatch(SessionTimeZone::mayHoldMoment)
+        && (takesDateApart(node)
+            || mayBeLocalTime(node)
+            || operands.stream().anyMatch(SessionTimeZone::mayBeLocalTime));
+  }
+
+  /** A domain or a range, or a value of unknown type that is computed from one. */
+  private static boolean mayHoldMoment(Expr value) {
+    return value.type().kind() == SqlType.Kind.UNKNOWN
+        ? Exprs.children(value).stream().anyMatch(SessionTimeZone::mayHoldMoment)
+        : value.type().kind() == SqlType.Kind.OTHER && !value.type().isUuid();
+  }
+
+  /** A string is taken for a date if it has a year in it, which a label of an enum seldom has. */
+  private static boolean mayBeLocalTime(Expr value) {
+    String text = Literals.text(value);
+    return switch (value.type().kind()) {
+      case DATE, TIMESTAMP, TIME, INTERVAL -> true;
+      default -> text != null && YEAR.matcher(text).find();
+    };
   }
 
   private static boolean takesDateApart(Expr node) {
@@ -99,6 +134,12 @@ public final class SessionTimeZone {
   }
 
   private static boolean isZoned(Expr value) {
-    return value.type().kind() == SqlType.Kind.TIMESTAMPTZ || value.type().isTimeWithZone();
+    return isZoned(value.type());
+  }
+
+  private static boolean isZoned(SqlType type) {
+    return type.kind() == SqlType.Kind.TIMESTAMPTZ
+        || type.isTimeWithZone()
+        || type.fields().stream().anyMatch(field -> isZoned(field.type()));
   }
 }

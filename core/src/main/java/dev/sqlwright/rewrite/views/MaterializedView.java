@@ -15,6 +15,7 @@ import dev.sqlwright.dialect.FunctionTraits;
 import dev.sqlwright.facts.Facts;
 import dev.sqlwright.facts.block.BlockShape;
 import dev.sqlwright.facts.condition.Equalities;
+import dev.sqlwright.facts.condition.NullRejection;
 import dev.sqlwright.facts.expression.Failures;
 import dev.sqlwright.facts.expression.NormalForm;
 import dev.sqlwright.facts.expression.SessionTimeZone;
@@ -136,16 +137,44 @@ public final class MaterializedView {
 
   /** DateStyle, IntervalStyle, extra_float_digits and bytea_output decide such a text. */
   private static boolean printsInSessionStyle(Expr node) {
-    boolean prints =
-        node instanceof Expr.Call call ? !call.is(Builtin.TO_CHAR) : node instanceof Expr.Cast;
+    boolean prints = node instanceof Expr.Call call ? mayPrint(call) : node instanceof Expr.Cast;
     return prints
-        && node.type().isText()
-        && Exprs.children(node).stream().anyMatch(operand -> hasSessionStyle(operand.type()));
+        && mayHoldText(node.type())
+        && Exprs.children(node).stream()
+            .anyMatch(operand -> hasSessionStyle(operand) && !handsOn(node, operand));
+  }
+
+  private static boolean mayPrint(Expr.Call call) {
+    return !call.is(Builtin.TO_CHAR)
+        && (call.type().isText()
+            || !(call.isArithmetic()
+                || call.is(Builtin.MIN, Builtin.MAX)
+                || NullRejection.isCoalesce(call)));
+  }
+
+  private static boolean handsOn(Expr node, Expr operand) {
+    return node.type().kind() != SqlType.Kind.UNKNOWN && node.type().equals(operand.type());
+  }
+
+  private static boolean mayHoldText(SqlType type) {
+    return switch (type.kind()) {
+      case CHAR, VARCHAR, DOCUMENT, UNKNOWN -> true;
+      case OTHER -> !type.isUuid();
+      default -> type.fields().stream().anyMatch(field -> mayHoldText(field.type()));
+    };
+  }
+
+  private static boolean hasSessionStyle(Expr value) {
+    return value.type().kind() == SqlType.Kind.UNKNOWN
+        ? Exprs.children(value).stream().anyMatch(MaterializedView::hasSessionStyle)
+        : hasSessionStyle(value.type());
   }
 
   private static boolean hasSessionStyle(SqlType type) {
     return switch (type.kind()) {
       case DATE, TIMESTAMP, TIMESTAMPTZ, INTERVAL, REAL, DOUBLE, BINARY -> true;
+      // A domain, a range or a row may hold any of those.
+      case OTHER -> !type.isUuid();
       default -> type.fields().stream().anyMatch(field -> hasSessionStyle(field.type()));
     };
   }
