@@ -74,3 +74,46 @@ WITH c AS (SELECT k, count(*) n FROM f, generate_series(1, 3, k) GROUP BY 1) SEL
 -- A materialized CTE keeps the letters from its reader's cast, also when it loses a reader.
 WITH a AS MATERIALIZED (SELECT s FROM f WHERE s || s || s || s ~ '^[0-9]+$' OR 6 / id < 0), c AS (SELECT s, count(*) n FROM a WHERE s::int > 1 GROUP BY 1) SELECT count(*) FROM c c1 JOIN c c2 USING (s)
 WITH a AS (SELECT s FROM f WHERE s || s || s || s ~ '^[0-9]+$' OR 6 / id < 0) SELECT count(s) FROM (SELECT s, (SELECT count(*) FROM a) FROM a WHERE s::int > 1) z WHERE EXISTS (SELECT 1 FROM h WHERE g = 1)
+
+-- A materialized CTE keeps the zeros from its reader's division, also when it loses a reader.
+WITH a AS MATERIALIZED (SELECT k FROM f WHERE k IN (SELECT k FROM dim WHERE k > 0) OR id < 0), c AS (SELECT k, count(*) n FROM a WHERE 6 / k > 1 GROUP BY 1) SELECT * FROM c c1 JOIN c c2 USING (k)
+WITH a AS (SELECT k FROM f WHERE k IN (SELECT k FROM dim WHERE k > 0) OR id < 0) SELECT k FROM (SELECT k, (SELECT count(*) FROM a) FROM a WHERE 6 / k > 1) z WHERE EXISTS (SELECT 1 FROM h WHERE g = 1)
+
+-- With fewer rows in f, an expression that comes before the filter would meet a zero.
+WITH c AS MATERIALIZED (SELECT d.k, 100/count(f.id) v FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) SELECT * FROM c WHERE k = 1
+SELECT * FROM (SELECT d.k, 100/count(f.id) v FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) c JOIN dim e ON e.k = c.k WHERE e.k IN (1, 7)
+WITH c AS MATERIALIZED (SELECT k, 100/(SELECT count(*) FROM f WHERE f.k = d.k) v FROM dim d WHERE k >= 0) SELECT * FROM c WHERE k = 1
+WITH c AS MATERIALIZED (SELECT k, (SELECT 100/count(*) FROM f WHERE f.k = d.k) v FROM dim d WHERE k >= 0) SELECT * FROM c WHERE k = 1
+WITH c AS MATERIALIZED (SELECT k, v FROM dim d, LATERAL (SELECT 100/count(*) v FROM f WHERE f.k = d.k) z WHERE k >= 0) SELECT * FROM c WHERE k = 1
+WITH c AS MATERIALIZED (SELECT k, sum(a)/sum(b) v FROM (SELECT k, g a, 0 b FROM dim UNION ALL SELECT k, 0, id FROM f) u GROUP BY k) SELECT * FROM c WHERE k = 1
+WITH c AS MATERIALIZED (SELECT k, a/sum(b) OVER (PARTITION BY k) v FROM (SELECT k, g a, 0 b FROM dim UNION ALL SELECT k, 0, id FROM f) u) SELECT * FROM c WHERE k = 1
+WITH c AS MATERIALIZED (SELECT k, 6/k v FROM (SELECT k FROM dim EXCEPT SELECT k FROM f WHERE id = 5) u) SELECT * FROM c WHERE k = 1
+WITH c AS MATERIALIZED (SELECT k, 6/k v FROM dim d WHERE NOT EXISTS (SELECT 1 FROM f WHERE f.k = d.k AND id = 5)) SELECT * FROM c WHERE k = 1
+WITH c AS MATERIALIZED (SELECT d.k, 6/d.k v FROM dim d LEFT JOIN f ON f.k = d.k AND id = 5 WHERE f.id IS NULL) SELECT * FROM c WHERE k = 1
+WITH c AS MATERIALIZED (SELECT d.k, f.g, 6/coalesce(f.id, 0) v FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0) SELECT * FROM c WHERE g = 1 AND k = 1
+WITH c AS MATERIALIZED (SELECT 'a' kind, 100/count(*) v FROM h UNION ALL SELECT 'b', 100/count(*) FROM f) SELECT * FROM c WHERE kind = 'a'
+WITH r AS (SELECT k, count(*) n FROM f GROUP BY ROLLUP (k)), c AS MATERIALIZED (SELECT k, 100/n v FROM r) SELECT * FROM c WHERE k = 99
+WITH c AS MATERIALIZED (SELECT coalesce(d.k, f.k) k, 6/count(f.id) v FROM (SELECT k FROM dim WHERE k >= 0) d FULL JOIN f ON f.k = d.k GROUP BY 1) SELECT * FROM c WHERE k = 1
+WITH c AS MATERIALIZED (SELECT d.k, ln(count(f.id)) v FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) SELECT * FROM c WHERE k = 1
+WITH c AS MATERIALIZED (SELECT d.k, 100/sum(f.id - 30) v FROM dim d JOIN (SELECT * FROM f) f ON f.id >= d.k GROUP BY 1) SELECT * FROM c WHERE k >= 30
+SELECT d.k FROM dim d JOIN dim t ON t.k = d.k WHERE d.k >= 0 AND t.k IN (1, 7) AND 100/(SELECT count(*) FROM f WHERE f.k = d.k) > 1
+SELECT c.k FROM (SELECT d.k, count(f.id) n FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) c JOIN dim e ON e.k = c.k WHERE e.k IN (1, 7) AND 100/c.n > 1
+WITH c AS MATERIALIZED (SELECT k, (SELECT max(id/d.k) FROM t) v FROM dim d WHERE NOT EXISTS (SELECT 1 FROM f WHERE f.k = d.k AND id = 5)) SELECT * FROM c WHERE k = 1
+WITH c AS MATERIALIZED (SELECT k, (SELECT max(id/n) FROM t) v FROM (SELECT d.k, count(f.id) n FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) d) SELECT * FROM c WHERE k = 1
+WITH c AS MATERIALIZED (SELECT k, v FROM (SELECT d.k, count(f.id) n FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) d, LATERAL (SELECT max(id/n) v FROM t) z) SELECT * FROM c WHERE k = 1
+WITH c AS MATERIALIZED (SELECT k, v FROM (SELECT d.k, count(f.id) n FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) d, generate_series(1, 2, n) v) SELECT * FROM c WHERE k = 1
+
+-- A constant in place of a column would fail as the stage is planned.
+WITH p AS MATERIALIZED (SELECT 0 z) SELECT id FROM f, p WHERE g = 1 AND CASE WHEN id < 0 THEN k > 6/z ELSE k = 1 END
+WITH p AS MATERIALIZED (SELECT 'all'::text z) SELECT id FROM f, p WHERE g = 1 AND CASE WHEN id > 0 THEN k > 0 ELSE k = z::int END
+WITH p AS (SELECT 0 z) SELECT id FROM f WHERE g = 1 AND CASE WHEN id < 0 THEN k > 6/(SELECT z FROM p) ELSE k = 1 END
+SELECT id FROM f WHERE g = 1 AND CASE WHEN id < 0 THEN k > 6/(SELECT 0) ELSE k = 1 END
+SELECT id FROM f WHERE g = 1 AND CASE WHEN id < 0 THEN k > (SELECT 'all'::text)::int ELSE k = 1 END
+WITH p AS MATERIALIZED (SELECT 0 z) SELECT id FROM f, p WHERE g = 1 AND (id > 0 OR r > ln(z))
+WITH c AS MATERIALIZED (SELECT id, k, g, 0 z FROM f) SELECT id FROM c WHERE g = 1 AND (id > 0 OR k > 6/z)
+
+-- The original never computes the whole CTE.
+WITH c AS NOT MATERIALIZED (SELECT k, 6/sum(k) v FROM f GROUP BY 1) SELECT (SELECT v FROM c WHERE c.k = d.k + 0), (SELECT v FROM c WHERE c.k = d.g + 0) FROM dim d WHERE name = 'y'
+WITH c AS (SELECT k, 6/sum(k) v FROM f GROUP BY 1) SELECT (SELECT max(v) FROM c), (SELECT min(v) FROM c) FROM dim d WHERE name = 'none'
+WITH c AS (SELECT id, 6/(id - 20) v, row_number() OVER (ORDER BY id) n FROM f) (SELECT * FROM c LIMIT 1) UNION ALL (SELECT * FROM c LIMIT 1)
+WITH c AS (SELECT k, 6/sum(k) v FROM f GROUP BY 1) SELECT id FROM h WHERE g = 1 AND (id > 0 OR k < (SELECT max(v) FROM c) + (SELECT min(v) FROM c))

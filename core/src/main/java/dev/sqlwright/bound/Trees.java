@@ -42,6 +42,19 @@ public final class Trees {
     return found;
   }
 
+  /** The same, with the bodies of the CTEs and views that they read, in no set order. */
+  public static List<Relation> throughDefinitions(Relation root) {
+    List<Relation> found = new ArrayList<>();
+    Set<Relation> seen = identitySet();
+    collect(root, found, seen);
+    for (int i = 0; i < found.size(); i++) {
+      if (found.get(i) instanceof Relation.Use use) {
+        collect(use.definition().body().root(), found, seen);
+      }
+    }
+    return found;
+  }
+
   /** The parameters that these operators read. */
   public static List<Expr.Parameter> parameters(List<Relation> relations) {
     List<Expr.Parameter> found = new ArrayList<>(0);

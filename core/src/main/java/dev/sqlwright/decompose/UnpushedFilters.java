@@ -59,6 +59,10 @@ final class UnpushedFilters {
         StageSafety.Objection objection = analysis.filters().objection(atom);
         if (objection != null) {
           refused.put(atom.span(), objection.reason());
+        } else if (analysis.facts().copyableRestrictions().isWithheld(atom)) {
+          refused.put(
+              atom.span(),
+              "with fewer rows, a division or the like that comes before it could fail");
         } else if (Exprs.readsAQuery(atom)) {
           refused.put(atom.span(), StageSafety.Objection.SUBQUERY.reason());
         } else if (!Failures.isConstant(atom) && !(atom instanceof Expr.IsNull)) {

@@ -108,7 +108,7 @@ public final class Facts {
   /** Which rows of each scan can matter, by the values that they hold. */
   public Restrictions restrictions() {
     if (restrictions == null) {
-      restrictions = Pushdown.ofValues(statement);
+      restrictions = Pushdown.ofValues(this);
     }
     return restrictions;
   }
@@ -120,7 +120,7 @@ public final class Facts {
           relations().stream()
                   .flatMap(relation -> Trees.expressions(relation).stream())
                   .anyMatch(ConditionSize::isTooLargeToCopy)
-              ? Pushdown.ofCopyableValues(statement)
+              ? Pushdown.ofCopyableValues(this)
               : restrictions();
     }
     return copyableRestrictions;

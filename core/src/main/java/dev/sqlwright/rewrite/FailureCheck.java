@@ -68,7 +68,7 @@ final class FailureCheck {
         && facts.blocks().uses(cte).stream()
             .allMatch(
                 use ->
-                    facts.restrictions().proved(use).isEmpty()
+                    facts.restrictions().of(use).isEmpty()
                         && subqueries.stream().noneMatch(s -> s.span().contains(use.span())));
   }
 

@@ -2,7 +2,6 @@ package dev.sqlwright.sql;
 
 import dev.sqlwright.bound.Comparison;
 import dev.sqlwright.bound.Expr;
-import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.facts.expression.Failures;
 import java.util.List;
 import java.util.Objects;
@@ -73,9 +72,7 @@ public final class FilterWriter implements ExprPrinter.Operands {
   }
 
   private boolean isWrittenConstant(Expr expr) {
-    return Failures.isConstant(expr)
-        && sql.isWritten(expr)
-        && !Exprs.any(expr, node -> !expr.span().contains(node.span()));
+    return Failures.isWrittenConstant(expr) && sql.isWritten(expr);
   }
 
   @Override

@@ -124,6 +124,6 @@ public record Patch(List<Edit> edits) {
   }
 
   private static boolean continuesWord(char c) {
-    return Character.isLetterOrDigit(c) || c == '_' || c == '"' || c > 127;
+    return Character.isLetterOrDigit(c) || c == '_' || c == '"' || c == '#' || c > 127;
   }
 }

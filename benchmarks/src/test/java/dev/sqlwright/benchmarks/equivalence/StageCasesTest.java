@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Runs the scripts for {@code stages/queries.sql}, where PostgreSQL's own rules decide the rows.
@@ -88,6 +89,34 @@ class StageCasesTest {
 
     assertThat(sqlwright.optimize(merge.formatted("1")).stages()).isNotEmpty();
     assertThat(sqlwright.optimize(merge.formatted("f.g + 1")).stages()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "100 / NULLIF(count(f.id), 0)",
+        "CASE WHEN count(f.id) > 0 THEN 100 / count(f.id) END"
+      })
+  void aGuardedDivisionLetsTheFilterThrough(String ratio) {
+    String query =
+        "SELECT * FROM (SELECT d.k, %s v FROM dim d LEFT JOIN f USING (k) GROUP BY 1) z WHERE k = 1";
+    assertThat(sqlwright.decompose(query.formatted(ratio)).script())
+        .contains("FROM f\nWHERE k = 1");
+  }
+
+  @Test
+  void aFindingTellsOfTheDivisionThatHoldsAFilterBack() {
+    String query =
+        "SELECT * FROM (SELECT d.k, 100 / count(f.id) v FROM dim d LEFT JOIN f USING (k) GROUP BY 1) z WHERE k = 1";
+    assertThat(sqlwright.decompose(query).findings())
+        .anyMatch(finding -> finding.message().contains("a division or the like"));
+  }
+
+  @Test
+  void aRedshiftStageIsNotGluedToTheWordBeforeIt() {
+    Sqlwright redshift = Sqlwright.builder().dialect(Dialect.REDSHIFT).build();
+    assertThat(redshift.decompose("SELECT id FROM\"f\"z WHERE g = 1").script())
+        .contains("FROM #sw_f z");
   }
 
   @Test

@@ -8,9 +8,7 @@ import dev.sqlwright.bound.Trees;
 import dev.sqlwright.catalog.TableName;
 import dev.sqlwright.dialect.Builtin;
 import dev.sqlwright.text.Span;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -90,19 +88,9 @@ public final class Candidates {
   }
 
   private List<Relation.Scan> findScans(Relation root) {
-    List<Relation.Scan> found = new ArrayList<>();
-    Set<Definition> entered = Trees.identitySet();
-    Deque<Relation> waiting = new ArrayDeque<>(List.of(root));
-    while (!waiting.isEmpty()) {
-      for (Relation relation : Trees.beneath(waiting.remove())) {
-        if (relation instanceof Relation.Scan scan && analysis.pruning().isEvaluated(scan)) {
-          found.add(scan);
-        } else if (relation instanceof Relation.Use use && entered.add(use.definition())) {
-          waiting.add(use.definition().body().root());
-        }
-      }
-    }
-    return found;
+    return Trees.only(Relation.Scan.class, Trees.throughDefinitions(root)).stream()
+        .filter(analysis.pruning()::isEvaluated)
+        .toList();
   }
 
   StorableColumns storable() {

@@ -39,7 +39,7 @@ public record SharedQuery(
     List<List<Expr>> filters = new ArrayList<>();
     boolean filtered = false;
     for (Relation.Use use : uses) {
-      filtered |= !analysis.facts().copyableRestrictions().proved(use).isEmpty();
+      filtered |= !analysis.facts().restrictions().of(use).isEmpty();
       filters.add(analysis.filters().onColumns(use, columns(analysis, use)));
     }
     // A user's filter or join may be all that keeps a zero from a division in the body. PostgreSQL,
@@ -47,8 +47,11 @@ public record SharedQuery(
     boolean ofView = analysis.views().viewOf(definition) != null;
     boolean materialized = !analysis.hasKeys() && !ofView && definition.isKeptFor(uses.size());
     boolean computedWhole =
-        !analysis.inputs().isGuarded(definition)
-            && (materialized || (!filtered && Trees.readsAllRowsFirst(root)));
+        materialized
+            ? uses.stream().anyMatch(analysis.inputs()::isReadInFull)
+            : !filtered
+                && Trees.readsAllRowsFirst(root)
+                && uses.stream().allMatch(analysis.inputs()::isReadInFull);
     return traits.infallible() || computedWhole
         ? Optional.of(new SharedQuery(definition, uses, filters, ofView, traits.large()))
         : Optional.empty();

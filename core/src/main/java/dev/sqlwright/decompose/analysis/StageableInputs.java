@@ -8,7 +8,6 @@ import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
 import dev.sqlwright.bound.Write;
-import dev.sqlwright.dialect.FunctionTraits;
 import dev.sqlwright.facts.Facts;
 import dev.sqlwright.facts.block.ColumnEquality;
 import dev.sqlwright.facts.block.NestedDataLimits;
@@ -36,7 +35,7 @@ public final class StageableInputs {
   private final IdentityHashMap<Definition, List<Relation.Use>> uses = new IdentityHashMap<>();
   private final Set<Relation> readAgain = Trees.identitySet();
   private final Set<Relation> irreplaceable = Trees.identitySet();
-  private final Set<Definition> guarded = Trees.identitySet();
+  private final Set<Relation> readInFull = Trees.identitySet();
   private final Set<Column> lookedUp = new HashSet<>();
 
   StageableInputs(Draft draft, ColumnPruning pruning, Redirects redirects) {
@@ -58,17 +57,13 @@ public final class StageableInputs {
       subplans(relation, expressions).forEach(this::findLookUps);
     }
     findRepeatedReads();
+    facts.statement().roots().forEach(this::findFullReads);
     facts.statement().writtenExpressions().forEach(this::inspect);
     facts.statement().writes().forEach(this::keepTarget);
   }
 
   private void inspect(Expr expr) {
-    Exprs.walk(
-        expr,
-        node -> {
-          findWholeRow(node);
-          findGuarded(node);
-        });
+    Exprs.walk(expr, this::findWholeRow);
   }
 
   /** Redshift can take the target's name in FROM for the target itself, and not a second scan. */
@@ -120,19 +115,16 @@ public final class StageableInputs {
     }
   }
 
-  private void findGuarded(Expr node) {
-    if (!facts.statement().definitions().isEmpty()
-        && (node instanceof Expr.Case
-            || (node instanceof Expr.Call call
-                && call.traits().result() == FunctionTraits.Result.COMMON))) {
-      Exprs.subqueries(List.of(node)).forEach(subquery -> addGuarded(subquery.query().root()));
-    }
-  }
-
-  private void addGuarded(Relation root) {
-    for (Relation.Use use : Trees.only(Relation.Use.class, Trees.beneath(root))) {
-      if (guarded.add(use.definition())) {
-        addGuarded(use.definition().body().root());
+  private void findFullReads(Relation relation) {
+    boolean mayStop =
+        (relation instanceof Relation.Limit limit
+                && !(limit.input() instanceof Relation.Sort)
+                && !Trees.readsAllRowsFirst(limit.input()))
+            || (relation instanceof Relation.Derived lateral && !lateral.outerColumns().isEmpty());
+    if (!mayStop && readInFull.add(relation)) {
+      relation.inputs().forEach(this::findFullReads);
+      if (relation instanceof Relation.Use use) {
+        findFullReads(use.definition().body().root());
       }
     }
   }
@@ -204,9 +196,9 @@ public final class StageableInputs {
     return readAgain.contains(relation);
   }
 
-  /** Whether a subquery inside CASE or COALESCE reads it, and so may never run. */
-  boolean isGuarded(Definition definition) {
-    return guarded.contains(definition);
+  /** False inside a subquery, which may never run, and beneath a LIMIT that can stop it early. */
+  boolean isReadInFull(Relation.Use use) {
+    return readInFull.contains(use);
   }
 
   /** Whether the match reads its table by itself, and not through one of the query's scans. */

@@ -86,6 +86,8 @@ public final class Stager {
     Span whole = statement.span();
     if (transaction == Transactions.State.READ_ONLY) {
       return "a read-only transaction cannot make a temp table";
+    } else if (transaction == Transactions.State.TWO_PHASE) {
+      return "a transaction that has used a temp table cannot be prepared";
     } else if (PREPARE.matcher(whole.text()).lookingAt()) {
       return "a prepared statement runs later, when the tables may have changed";
     } else if (Trees.only(Relation.Scan.class, facts.relations()).size() > MOST_SCANS) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Expressions of which no two are the {@linkplain Exprs#same same}, in the order added. Most such
  * sets are tiny, and those are searched without hashing.
  */
-final class ExprSet {
+public final class ExprSet {
   private static final int LARGEST_UNHASHED = 6;
 
   private record Key(Expr expr, int hash) {
@@ -39,7 +39,7 @@ final class ExprSet {
     index = expectedSize > LARGEST_UNHASHED ? new HashSet<>(expectedSize * 4 / 3 + 1) : null;
   }
 
-  static ExprSet of(List<Expr> exprs) {
+  public static ExprSet of(List<Expr> exprs) {
     ExprSet set = new ExprSet(exprs.size());
     for (int i = 0; i < exprs.size(); i++) {
       set.add(exprs.get(i));
@@ -56,7 +56,7 @@ final class ExprSet {
     }
   }
 
-  boolean contains(Expr expr) {
+  public boolean contains(Expr expr) {
     if (index != null) {
       return index.contains(new Key(expr));
     }

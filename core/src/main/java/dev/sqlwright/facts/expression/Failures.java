@@ -90,8 +90,8 @@ public final class Failures {
           && !(isDateField(cast.value())
               && alwaysFits(SqlType.of(SqlType.Kind.INTEGER), cast.type()));
     } else if (node instanceof Expr.Call call) {
-      // A constant that fails does so whatever the rows are.
-      return !isConstant(call) && canFail(call);
+      // A written constant that fails does so whatever the rows are.
+      return isConstant(call) ? computesWithInlinedNumber(call) : canFail(call);
     } else if (node instanceof Expr.KeyIn in) {
       for (int i = 0; i < in.keys().size(); i++) {
         Expr source = new Expr.ColumnRef(in.sourceColumns().get(i), in.span());
@@ -111,10 +111,32 @@ public final class Failures {
    * is parsed, even under the CASE that guarded the column.
    */
   private static boolean castsALabel(Expr.Cast cast) {
-    return cast.value() instanceof Expr.Literal text
-        && text.kind() == Expr.Literal.Kind.STRING
-        && !cast.type().isText()
-        && !cast.span().contains(text.span());
+    if (cast.type().isText() || isWrittenConstant(cast)) {
+      return false;
+    }
+    return Exprs.any(
+        cast.value(),
+        node ->
+            node instanceof Expr.Literal text
+                && text.kind() == Expr.Literal.Kind.STRING
+                && (node == cast.value()
+                    || (cast.value().type().isText()
+                        && text.value().chars().noneMatch(Character::isDigit))));
+  }
+
+  /** Likewise {@code 6 / 0} and {@code LN(0)} fail as they are planned. */
+  private static boolean computesWithInlinedNumber(Expr.Call call) {
+    if (!call.type().isNumber() || isWrittenConstant(call)) {
+      return false;
+    }
+    return call.is(Builtin.DIVIDE, Builtin.REMAINDER)
+        ? !isSafeDivisor(call.arguments().get(1))
+        : !isArithmetic(call) && canFail(call);
+  }
+
+  /** A constant with no part that came in place of a column. */
+  public static boolean isWrittenConstant(Expr expr) {
+    return isConstant(expr) && !Exprs.any(expr, node -> !expr.span().contains(node.span()));
   }
 
   public static boolean canFail(Expr.Call call) {

@@ -107,7 +107,7 @@ final class Guarantees {
   }
 
   /** Whether the subquery is true only when one of its rows matches. */
-  private static boolean isMatch(Expr.Subquery subquery) {
+  static boolean isMatch(Expr.Subquery subquery) {
     return subquery.kind() == Expr.Subquery.Kind.EXISTS || !Conditions.pairs(subquery).isEmpty();
   }
 

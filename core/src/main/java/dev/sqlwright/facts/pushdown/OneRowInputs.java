@@ -9,6 +9,7 @@ import dev.sqlwright.bound.Trees;
 import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.facts.condition.Conditions;
 import dev.sqlwright.facts.condition.NullRejection;
+import dev.sqlwright.facts.expression.Failures;
 import dev.sqlwright.facts.expression.Interchangeable;
 import dev.sqlwright.facts.relation.RowCount;
 import java.util.ArrayList;
@@ -114,7 +115,11 @@ public final class OneRowInputs {
         return constant;
       }
     }
-    return Exprs.mapChildren(expr, OneRowInputs::inline);
+    Expr inlined = Exprs.mapChildren(expr, OneRowInputs::inline);
+    // The 6 / 0 that comes of 6 / (SELECT 0) would pass for one that the author wrote.
+    return inlined != expr && Failures.isWrittenConstant(inlined) && Failures.canFail(expr)
+        ? expr
+        : inlined;
   }
 
   /** The value of a scalar subquery that only selects a constant; else null. */

@@ -43,6 +43,7 @@ public final class Pushdown {
   private final Restrictions result = new Restrictions();
   private final Guarantees guarantees;
   private final JoinPushdown joins;
+  private final Set<Relation> unrestricted = Trees.identitySet();
   private final Set<Relation.Aggregate> needingTrueSubtotals =
       Collections.newSetFromMap(new IdentityHashMap<>());
   private final IdentityHashMap<Definition, List<List<Expr>>> wantedOf = new IdentityHashMap<>();
@@ -50,29 +51,30 @@ public final class Pushdown {
   /** Inside a subquery: what is true of the outer columns in every outer row that matters. */
   private List<Expr> outer = List.of();
 
-  private Pushdown(Function<Expr, List<Expr>> termsOf, KeyTransfer keys) {
-    guarantees = new Guarantees(termsOf, keys);
+  private Pushdown(Guarantees guarantees, KeyTransfer keys) {
+    this.guarantees = guarantees;
     joins = new JoinPushdown(this, guarantees, keys, result);
   }
 
   /** All that the statement's conditions say of the values in each scan. */
-  public static Restrictions ofValues(BoundStatement statement) {
-    return run(statement, Conditions::of, KeyTransfer.NONE);
+  public static Restrictions ofValues(Facts facts) {
+    return run(facts, Conditions::of, KeyTransfer.NONE);
   }
 
   /** The same, of the conditions that are not too large to copy. */
-  public static Restrictions ofCopyableValues(BoundStatement statement) {
-    return run(statement, Conditions::copyable, KeyTransfer.NONE);
+  public static Restrictions ofCopyableValues(Facts facts) {
+    return run(facts, Conditions::copyable, KeyTransfer.NONE);
   }
 
   /** What those conditions say, and the keys that each scan must match. */
   public static Restrictions withKeys(Facts facts) {
-    return run(facts.statement(), Conditions::copyable, new KeyTransfer(facts));
+    return run(facts, Conditions::copyable, new KeyTransfer(facts));
   }
 
   private static Restrictions run(
-      BoundStatement statement, Function<Expr, List<Expr>> termsOf, KeyTransfer keys) {
-    Pushdown pushdown = new Pushdown(termsOf, keys);
+      Facts facts, Function<Expr, List<Expr>> termsOf, KeyTransfer keys) {
+    BoundStatement statement = facts.statement();
+    Pushdown pushdown = new Pushdown(new Guarantees(termsOf, keys), keys);
     for (Block block : statement.blocks()) {
       if (canFailOnSubtotals(block)) {
         pushdown.needingTrueSubtotals.add(block.aggregate());
@@ -85,12 +87,26 @@ public final class Pushdown {
       pushdown.joins.narrowMergeTarget(write);
     }
     pushdown.enterSubqueries(statement.writtenExpressions(), List::of);
-    // Backwards, so that a body is entered once, after all its users have said what they want.
-    for (int i = statement.definitions().size() - 1; i >= 0; i--) {
-      pushdown.enter(statement.definitions().get(i));
-    }
+    pushdown.enterDefinitions(statement);
     keys.extraReads.forEach(pushdown.result::record);
+    for (SpuriousRows.Input input : SpuriousRows.inputs(facts, pushdown.unrestricted)) {
+      Pushdown early = new Pushdown(pushdown.guarantees, keys);
+      List<Expr> filters =
+          input.filters().stream()
+              .flatMap(filter -> pushdown.guarantees.terms(filter).stream())
+              .toList();
+      early.push(input.root(), Conditions.about(filters, input.root().columns()::contains));
+      early.enterDefinitions(statement);
+      LateConditions.withdraw(pushdown.result, early.result, input);
+    }
     return pushdown.result;
+  }
+
+  /** Backwards, so that a body is entered once, after all its users have said what they want. */
+  private void enterDefinitions(BoundStatement statement) {
+    for (int i = statement.definitions().size() - 1; i >= 0; i--) {
+      enter(statement.definitions().get(i));
+    }
   }
 
   /** A total of no rows is 0, and the block divides by it before a filter above drops that row. */
@@ -125,6 +141,9 @@ public final class Pushdown {
   }
 
   void push(Relation relation, List<Expr> condition) {
+    if (condition.isEmpty()) {
+      unrestricted.add(relation);
+    }
     relation.accept(new OperatorPushdown(condition));
   }
 

@@ -3,10 +3,13 @@ package dev.sqlwright.facts.pushdown;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.Trees;
 import dev.sqlwright.facts.condition.Conditions;
 import dev.sqlwright.text.Span;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +21,8 @@ public final class Restrictions {
   private final IdentityHashMap<Relation.Join, Relation.Join.Kind> tightened =
       new IdentityHashMap<>();
   private final IdentityHashMap<Span, Obstacle> obstacles = new IdentityHashMap<>();
+
+  private final Set<Span> withheld = Trees.identitySet();
 
   Restrictions() {}
 
@@ -54,6 +59,16 @@ public final class Restrictions {
     return obstacles.get(atom.span());
   }
 
+  /** Whether it is unproved somewhere because it could make an earlier expression fail. */
+  public boolean isWithheld(Expr atom) {
+    return withheld.contains(atom.span());
+  }
+
+  Expr withhold(Expr atom) {
+    withheld.add(atom.span());
+    return Conditions.unproved(atom);
+  }
+
   private List<Expr> recorded(Relation relation) {
     return byRelation.getOrDefault(relation, List.of());
   }
@@ -70,6 +85,17 @@ public final class Restrictions {
 
   void narrow(Relation.Leaf relation, List<Expr> more) {
     byRelation.put(relation, Conditions.both(recorded(relation), more));
+  }
+
+  /** Those for which something is recorded. */
+  Set<Relation> relations() {
+    return byRelation.keySet();
+  }
+
+  void restate(Relation relation, Function<Expr, List<Expr>> ofTerm) {
+    byRelation.put(
+        relation,
+        recorded(relation).stream().flatMap(term -> ofTerm.apply(term).stream()).toList());
   }
 
   void tighten(Relation.Join join, Relation.Join.Kind kind) {
