@@ -92,10 +92,10 @@ WITH c AS MATERIALIZED (SELECT k, 6/k v FROM dim d WHERE NOT EXISTS (SELECT 1 FR
 WITH c AS MATERIALIZED (SELECT d.k, 6/d.k v FROM dim d LEFT JOIN f ON f.k = d.k AND id = 5 WHERE f.id IS NULL) SELECT * FROM c WHERE k = 1
 WITH c AS MATERIALIZED (SELECT d.k, f.g, 6/coalesce(f.id, 0) v FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0) SELECT * FROM c WHERE g = 1 AND k = 1
 WITH c AS MATERIALIZED (SELECT 'a' kind, 100/count(*) v FROM h UNION ALL SELECT 'b', 100/count(*) FROM f) SELECT * FROM c WHERE kind = 'a'
-WITH r AS (SELECT k, count(*) n FROM f GROUP BY ROLLUP (k)), c AS MATERIALIZED (SELECT k, 100/n v FROM r) SELECT * FROM c WHERE k = 99
+WITH r AS (SELECT k, count(*) n FROM f GROUP BY ROLLUP (k)), c AS MATERIALIZED (SELECT k, 100/n v FROM r) SELECT count(*) FROM c WHERE k = 99
 WITH c AS MATERIALIZED (SELECT coalesce(d.k, f.k) k, 6/count(f.id) v FROM (SELECT k FROM dim WHERE k >= 0) d FULL JOIN f ON f.k = d.k GROUP BY 1) SELECT * FROM c WHERE k = 1
 WITH c AS MATERIALIZED (SELECT d.k, ln(count(f.id)) v FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) SELECT * FROM c WHERE k = 1
-WITH c AS MATERIALIZED (SELECT d.k, 100/sum(f.id - 30) v FROM dim d JOIN (SELECT * FROM f) f ON f.id >= d.k GROUP BY 1) SELECT * FROM c WHERE k >= 30
+WITH c AS MATERIALIZED (SELECT d.k, 100/sum(f.id - 30) v FROM dim d JOIN (SELECT * FROM f) f ON f.id >= d.k GROUP BY 1) SELECT count(*) FROM c WHERE k >= 30
 SELECT d.k FROM dim d JOIN dim t ON t.k = d.k WHERE d.k >= 0 AND t.k IN (1, 7) AND 100/(SELECT count(*) FROM f WHERE f.k = d.k) > 1
 SELECT c.k FROM (SELECT d.k, count(f.id) n FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) c JOIN dim e ON e.k = c.k WHERE e.k IN (1, 7) AND 100/c.n > 1
 WITH c AS MATERIALIZED (SELECT k, (SELECT max(id/d.k) FROM t) v FROM dim d WHERE NOT EXISTS (SELECT 1 FROM f WHERE f.k = d.k AND id = 5)) SELECT * FROM c WHERE k = 1
@@ -113,7 +113,7 @@ WITH p AS MATERIALIZED (SELECT 0 z) SELECT id FROM f, p WHERE g = 1 AND (id > 0 
 WITH c AS MATERIALIZED (SELECT id, k, g, 0 z FROM f) SELECT id FROM c WHERE g = 1 AND (id > 0 OR k > 6/z)
 
 -- The original never computes the whole CTE.
-WITH c AS NOT MATERIALIZED (SELECT k, 6/sum(k) v FROM f GROUP BY 1) SELECT (SELECT v FROM c WHERE c.k = d.k + 0), (SELECT v FROM c WHERE c.k = d.g + 0) FROM dim d WHERE name = 'y'
-WITH c AS (SELECT k, 6/sum(k) v FROM f GROUP BY 1) SELECT (SELECT max(v) FROM c), (SELECT min(v) FROM c) FROM dim d WHERE name = 'none'
+WITH c AS NOT MATERIALIZED (SELECT k, 6/sum(k) v FROM f GROUP BY 1) SELECT (SELECT v FROM c WHERE c.k = d.k + 0), (SELECT v FROM c WHERE c.k = d.g + 0) FROM dim d WHERE k = 1
+WITH c AS (SELECT k, 6/sum(k) v FROM f GROUP BY 1) SELECT (SELECT max(v) FROM c), (SELECT min(v) FROM c) FROM dim d WHERE k = 9 UNION ALL SELECT 1, 1
 WITH c AS (SELECT id, 6/(id - 20) v, row_number() OVER (ORDER BY id) n FROM f) (SELECT * FROM c LIMIT 1) UNION ALL (SELECT * FROM c LIMIT 1)
 WITH c AS (SELECT k, 6/sum(k) v FROM f GROUP BY 1) SELECT id FROM h WHERE g = 1 AND (id > 0 OR k < (SELECT max(v) FROM c) + (SELECT min(v) FROM c))

@@ -107,7 +107,7 @@ class StageCasesTest {
   @Test
   void aFindingTellsOfTheDivisionThatHoldsAFilterBack() {
     String query =
-        "SELECT * FROM (SELECT d.k, 100 / count(f.id) v FROM dim d LEFT JOIN f USING (k) GROUP BY 1) z WHERE k = 1";
+        "SELECT * FROM (SELECT k, 100 / n v FROM (SELECT k, count(*) n FROM f GROUP BY ROLLUP (k)) r) z WHERE k = 1";
     assertThat(sqlwright.decompose(query).findings())
         .anyMatch(finding -> finding.message().contains("a division or the like"));
   }

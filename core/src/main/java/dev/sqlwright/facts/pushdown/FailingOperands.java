@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * The values that can make an operator fail, such as its divisors. Overflow does not count, nor a
@@ -24,8 +25,12 @@ final class FailingOperands {
 
   private final IdentityHashMap<Relation, List<Expr>> known;
 
-  private FailingOperands(IdentityHashMap<Relation, List<Expr>> known) {
+  private final List<Relation.Aggregate.Call> calls;
+
+  private FailingOperands(IdentityHashMap<Relation, List<Expr>> known, Relation step) {
     this.known = known;
+    Relation.Aggregate aggregate = Trees.aggregateBeneath(step);
+    calls = aggregate == null ? List.of() : aggregate.calls();
   }
 
   /**
@@ -33,7 +38,7 @@ final class FailingOperands {
    */
   static IdentityHashMap<Relation, List<Expr>> of(List<Relation> relations) {
     IdentityHashMap<Relation, List<Expr>> known = new IdentityHashMap<>();
-    relations.forEach(step -> known.put(step, new FailingOperands(known).of(step)));
+    relations.forEach(step -> known.put(step, new FailingOperands(known, step).of(step)));
     return known;
   }
 
@@ -87,8 +92,29 @@ final class FailingOperands {
   }
 
   private void add(Expr operand, Set<Column> tested) {
-    if (Exprs.hasSubquery(operand) || !tested.containsAll(Exprs.columns(operand))) {
+    if (Exprs.hasSubquery(operand)
+        || !Exprs.columns(operand).stream().allMatch(column -> isAmong(column, tested))) {
       found.add(operand);
     }
+  }
+
+  /** Each mention of an aggregate has a column of its own. */
+  private boolean isAmong(Column column, Set<Column> tested) {
+    return tested.contains(column)
+        || calls.stream()
+            .filter(call -> call.column() == column)
+            .anyMatch(
+                call ->
+                    calls.stream()
+                        .anyMatch(
+                            other -> tested.contains(other.column()) && areAlike(call, other)));
+  }
+
+  private static boolean areAlike(Relation.Aggregate.Call a, Relation.Aggregate.Call b) {
+    List<Expr> ours = Trees.expressions(a);
+    List<Expr> theirs = Trees.expressions(b);
+    return a.function().equals(b.function())
+        && ours.size() == theirs.size()
+        && IntStream.range(0, ours.size()).allMatch(i -> Exprs.same(ours.get(i), theirs.get(i)));
   }
 }
