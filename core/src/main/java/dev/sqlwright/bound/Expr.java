@@ -63,7 +63,7 @@ public sealed interface Expr {
   record Literal(Literal.Kind kind, String value, SqlType type, Span span) implements Expr {
     private static final Pattern CLOCK_WORD =
         Pattern.compile(
-            "\\s*(now|today|yesterday|tomorrow)(\\s+\\d.*)?\\s*", Pattern.CASE_INSENSITIVE);
+            "(?<![a-z]|[a-z]_)(now|today|yesterday|tomorrow)(?!_?[a-z])", Pattern.CASE_INSENSITIVE);
 
     public enum Kind {
       NULL,
@@ -72,9 +72,12 @@ public sealed interface Expr {
       STRING
     }
 
-    /** Whether, taken for a date or a time, it is read from the clock, as {@code 'today'} is. */
+    /**
+     * Whether, taken for a date or a time, it is read from the clock: {@code 'today'}, {@code
+     * '10:00 today'}, or the range {@code '[today,)'}.
+     */
     public boolean isClockWord() {
-      return kind == Literal.Kind.STRING && CLOCK_WORD.matcher(value).matches();
+      return kind == Literal.Kind.STRING && CLOCK_WORD.matcher(value).find();
     }
   }
 

@@ -98,8 +98,12 @@ public record SqlType(
     return isInteger() || kind == Kind.DECIMAL;
   }
 
+  public boolean isFloat() {
+    return kind == Kind.REAL || kind == Kind.DOUBLE;
+  }
+
   public boolean isNumber() {
-    return isExactNumber() || kind == Kind.REAL || kind == Kind.DOUBLE;
+    return isExactNumber() || isFloat();
   }
 
   public boolean isText() {

@@ -27,7 +27,7 @@ public final class Facts {
   private final BoundStatement statement;
   private final Dialect dialect;
   private @Nullable List<Relation> relations;
-  private final Determinism determinism = new Determinism();
+  private final Determinism determinism = new Determinism(this::relations);
   private @Nullable Blocks blocks;
   private @Nullable RepeatedSubqueries repeatedSubqueries;
   private @Nullable Duplicates duplicates;

@@ -127,6 +127,8 @@ class ViewsTest {
           SELECT GETDATE() AS r FROM t | SELECT * FROM v a, v b |
           SELECT x FROM t GROUP BY ROLLUP (x) | SELECT * FROM v a, v b |
           SELECT 'now'::timestamp AS made FROM t | SELECT * FROM v | FIXED_CLOCK
+          SELECT '10:00 today'::timestamp AS made FROM t | SELECT * FROM v | FIXED_CLOCK
+          SELECT '[today,)'::daterange AS made FROM t | SELECT * FROM v | FIXED_CLOCK
           WITH c AS (SELECT x FROM t WHERE CURRENT_DATE > 'today 10:00') SELECT x FROM c | SELECT * FROM v | FIXED_CLOCK
           SELECT CURRENT_DATE AS d UNION SELECT 'today' | SELECT * FROM v | FIXED_CLOCK
           SELECT ('now'::text)::date AS d FROM t | SELECT * FROM v |

@@ -15,6 +15,7 @@ import dev.sqlwright.facts.relation.UniqueKeys;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Whether a part of a statement gives the same result each time that it is evaluated. */
@@ -23,8 +24,8 @@ public final class Determinism {
   private enum Level {
     /** Two copies give the same rows. */
     REPEATABLE,
-    /** Ties decide, as under LIMIT, so it may be moved but not copied. */
-    TIES_DECIDE,
+    /** The order of rows decides, as among ties under LIMIT, so it may be moved but not copied. */
+    ORDER_DECIDES,
     VOLATILE;
 
     Level or(Level other) {
@@ -35,7 +36,14 @@ public final class Determinism {
   private final IdentityHashMap<Relation, Level> known = new IdentityHashMap<>();
   private final UniqueKeys keys = new UniqueKeys(DeclaredKeys.NONE);
 
-  public Determinism() {}
+  private final FloatSums floatSums;
+
+  /**
+   * @param relations gives every operator of the statement
+   */
+  public Determinism(Supplier<List<Relation>> relations) {
+    floatSums = new FloatSums(relations);
+  }
 
   /** Whether it may be evaluated for other rows, or for fewer. An unknown function may not. */
   public boolean isMovable(Expr expr) {
@@ -97,7 +105,9 @@ public final class Determinism {
     } else if (relation instanceof Relation.Reshape || relation instanceof Relation.WorkingTable) {
       return Level.VOLATILE;
     }
-    return tiesDecide(relation) ? Level.TIES_DECIDE : Level.REPEATABLE;
+    return tiesDecide(relation) || floatSums.hasTestedSum(relation)
+        ? Level.ORDER_DECIDES
+        : Level.REPEATABLE;
   }
 
   private boolean mayHaveTies(Relation.Window window, Relation.Window.Call call) {

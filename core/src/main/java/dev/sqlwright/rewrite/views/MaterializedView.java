@@ -29,7 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,10 +44,6 @@ public final class MaterializedView {
   record Output(String name, Expr value, SqlType stored) {}
 
   private record Measure(PartialAggregates.Kind function, @Nullable NormalForm argument) {}
-
-  /** PostgreSQL reads these when the view is made, and keeps that day. */
-  private static final Pattern RELATIVE_DAY =
-      Pattern.compile("(?i)\\b(now|today|tomorrow|yesterday)\\b");
 
   private final Table table;
   private final Facts facts;
@@ -128,8 +123,7 @@ public final class MaterializedView {
         expr instanceof Expr.Subquery
             || expr instanceof Expr.Parameter
             || printsInSessionStyle(expr)
-            || (expr instanceof Expr.Literal literal
-                && RELATIVE_DAY.matcher(literal.value()).find())
+            || (expr instanceof Expr.Literal literal && literal.isClockWord())
             || (expr instanceof Expr.Call call
                 && call.traits().volatility() != FunctionTraits.Volatility.IMMUTABLE);
     return !moves && Exprs.children(expr).stream().allMatch(MaterializedView::isTimeless);

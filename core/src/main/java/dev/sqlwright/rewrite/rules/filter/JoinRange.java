@@ -29,7 +29,7 @@ final class JoinRange implements Rewrite {
           """
       Blocks are skipped by a range, not by a join. When a staging table or a one-row table of parameters is \
       matched on the sort key, the rule adds `key >= (SELECT MIN(...))` and `key <= (SELECT MAX(...))`. It serves \
-      queries, and the target of UPDATE, DELETE and MERGE.""");
+      queries, the target of UPDATE and DELETE, and on PostgreSQL that of MERGE.""");
 
   /** The other side is read twice more, so it must be this much smaller. */
   private static final double LEAST_RATIO = 20;
@@ -146,6 +146,9 @@ final class JoinRange implements Rewrite {
         () -> {
           context.requireMovable(shape);
           context.requireRepeatable(small, filters);
+          if (context.isColumnStore() && shape.block().kind() == Block.Kind.MERGE) {
+            throw new Refusal("Redshift is not known to take a subquery in the ON of a MERGE");
+          }
           context.requireComparesAlike(comparison);
           context.requireCannotFail(comparison.other());
           if (small.stream()
