@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param unbound text that may name columns or CTEs, but is not in the tree as it is written: a
  *     window that nothing uses, a computed argument of TABLESAMPLE or subscript of a SET target,
  *     the alias of a USING in a subquery, the star of a subquery that names an output, an EXCLUDE
- *     after the select list, an outer select alias that a subquery reads, and an ORDER BY or LIMIT
- *     that belongs inside the parentheses before it
+ *     that reaches beyond one star, an outer select alias that a subquery reads, and an ORDER BY or
+ *     LIMIT that belongs inside the parentheses before it
  * @param faults names that the catalog proves unknown or ambiguous; binding went on regardless
  * @param columnCount one more than the highest column id
  * @param routine the procedure or function that it calls or creates

@@ -147,7 +147,21 @@ public final class SelfCheck {
         && sortsWindowByConstant(facts)
         && !sortsWindowByConstant(old)) {
       throw new Refusal("it would sort a window by a constant, which Redshift forbids");
+    } else if (old.dialect().has(Capability.DISTRIBUTION_KEYS)
+        && groupsByScalarSubquery(facts)
+        && !groupsByScalarSubquery(old)) {
+      throw new Refusal("it would group by a scalar subquery, which Redshift forbids");
     }
+  }
+
+  /**
+   * Amazon's page "Scalar subqueries" bars them from HAVING too, but its own TPC-H has one there.
+   */
+  private static boolean groupsByScalarSubquery(Facts facts) {
+    return Trees.only(Relation.Aggregate.class, facts.relations()).stream()
+        .flatMap(aggregate -> aggregate.keys().stream())
+        .flatMap(key -> Exprs.subqueries(List.of(key.value())).stream())
+        .anyMatch(subquery -> subquery.kind() == Expr.Subquery.Kind.SCALAR);
   }
 
   private static boolean sortsWindowByConstant(Facts facts) {

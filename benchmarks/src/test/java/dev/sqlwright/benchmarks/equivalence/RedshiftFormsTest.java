@@ -60,6 +60,10 @@ class RedshiftFormsTest {
       strings = {
         "SELECT DISTINCT *, 2 AS two EXCLUDE (stored) FROM %s",
         "SELECT DISTINCT s.stored, s.id EXCLUDE stored FROM %s",
+        "SELECT DISTINCT t.*, s.* EXCLUDE id FROM users t, %s",
+        "SELECT DISTINCT t.* EXCLUDE stored FROM users t, %s",
+        "SELECT DISTINCT s.id, s.* EXCLUDE id FROM %s",
+        "SELECT DISTINCT s.id::BIGINT, s.* EXCLUDE id FROM %s",
         "SELECT DISTINCT 5 AS raw FROM %s WHERE s.id IN (SELECT id FROM users WHERE age < raw)"
       })
   void namesThatTheTreeDoesNotHoldAsWrittenKeepTheRulesAway(String sql) {
@@ -70,6 +74,19 @@ class RedshiftFormsTest {
   void theExcludeOfAStarGoesWithIt() {
     assertThat(merged("SELECT DISTINCT * EXCLUDE (one, stored, parsed) FROM %s"))
         .startsWith("SELECT DISTINCT e.id\nFROM events e");
+    assertThat(merged("SELECT DISTINCT 2 AS two, * EXCLUDE (one, stored, parsed) FROM %s"))
+        .startsWith("SELECT DISTINCT 2 AS two, e.id\nFROM events e");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"k", "1"})
+  void noScalarSubqueryComesToBeAGroupingKey(String key) {
+    String sql =
+        """
+        SELECT k, COUNT(*) FROM (
+          SELECT e.id + (SELECT MAX(age) FROM users) AS k FROM events e JOIN users u ON u.id = e.id
+        ) s GROUP BY\s""";
+    assertThat(merged(sql + key)).contains("group by a scalar subquery");
   }
 
   @ParameterizedTest

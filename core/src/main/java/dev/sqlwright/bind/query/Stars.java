@@ -289,12 +289,22 @@ public final class Stars {
           Exprs.addColumns(value, candidates);
         }
       }
-      if (values.isEmpty()) {
+      if (values.isEmpty() && mayBeExcludedElsewhere(name)) {
+        context.unbound.add(context.span(name));
+      } else if (values.isEmpty()) {
         reportMissing(name);
       }
       context.partlyKnownTables |= !values.isEmpty();
       add(label, values.size() == 1 ? values.get(0) : new Expr.Unresolved(label, candidates, span));
     }
+  }
+
+  /** Redshift's EXCLUDE may name a column of any table in FROM, not only of this star's. */
+  private boolean mayBeExcludedElsewhere(Identifier name) {
+    return context.has(Capability.DISTRIBUTION_KEYS)
+        && scope.inputs.stream()
+            .flatMap(input -> input.fields.stream())
+            .anyMatch(field -> field.resolver != null || field.key.equals(name.lower()));
   }
 
   /** The key of the column that a modifier names, which a catalog file may spell otherwise. */

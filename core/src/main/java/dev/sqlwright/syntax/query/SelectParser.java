@@ -58,6 +58,8 @@ public final class SelectParser {
     }
     if (in.token == Token.EXCLUDE && in.has(Capability.STAR_EXCLUDE)) {
       grammar.stars.excludeAfterList(select);
+    } else if (in.has(Capability.DISTRIBUTION_KEYS)) {
+      grammar.stars.extendLastExclusion(select);
     }
     return rest(select, earlierFrom, branch, start);
   }

@@ -100,15 +100,31 @@ public final class StarParser {
     if (in.token != Token.COMMA || !OperandParser.startsValue(in.peek())) {
       return false;
     }
-    return in.peek(2) == Token.COMMA || in.peek(2) == Token.FROM;
+    Token following = in.peek(2);
+    return following == Token.COMMA || following == Token.FROM || following == Token.INTO;
   }
 
   /** Redshift's {@code SELECT *, 1 AS x EXCLUDE a}, which applies to the stars of the list. */
   void excludeAfterList(SelectBuilder select) {
-    List<Name> excluded = exclusions();
+    exclude(select, exclusions());
+  }
+
+  /** Redshift's EXCLUDE belongs to the whole list, even where the last item is a star. */
+  void extendLastExclusion(SelectBuilder select) {
+    int last = select.items.size() - 1;
+    if (last > 0
+        && select.items.get(last).expression() instanceof Expression.Star star
+        && !star.except().isEmpty()
+        && select.items.subList(0, last).stream()
+            .anyMatch(item -> writtenName(item) == null || isAmong(item, star.except()))) {
+      exclude(select, star.except());
+    }
+  }
+
+  private static void exclude(SelectBuilder select, List<Name> excluded) {
     List<SelectItem> kept = new ArrayList<>();
     for (SelectItem item : select.items) {
-      if (item.expression() instanceof Expression.Star star) {
+      if (item.expression() instanceof Expression.Star star && !star.except().equals(excluded)) {
         Expression narrowed =
             new Expression.Star(
                 star.qualifier(),
@@ -127,11 +143,15 @@ public final class StarParser {
     select.excluded = excluded;
   }
 
+  /** Null for a star, and where the engine makes up the name. */
+  private static @Nullable Identifier writtenName(SelectItem item) {
+    return item.alias() == null && item.expression() instanceof Expression.ColumnRef column
+        ? column.parts().get(column.parts().size() - 1)
+        : item.alias();
+  }
+
   private static boolean isAmong(SelectItem item, List<Name> names) {
-    Identifier output = item.alias();
-    if (output == null && item.expression() instanceof Expression.ColumnRef column) {
-      output = column.parts().get(column.parts().size() - 1);
-    }
+    Identifier output = writtenName(item);
     for (Name name : names) {
       if (output != null && name.last().lower().equals(output.lower())) {
         return true;
