@@ -88,8 +88,6 @@ final class FuseAggregates implements Rewrite {
     Relation.Aggregate aggregate = match.shape().block().aggregate();
     return aggregate != null
         && aggregate.sets().isEmpty()
-        // GROUPING must spell a key as the fused block does.
-        && aggregate.calls().stream().noneMatch(call -> call.is(Builtin.GROUPING))
         && !(aggregate.keys().isEmpty() && aggregate.calls().isEmpty())
         && keys(match.shape()).stream()
             .allMatch(own -> keys(model).stream().anyMatch(key -> match.same(own, key)))
@@ -201,9 +199,11 @@ final class FuseAggregates implements Rewrite {
     String filter =
         selected != null || own.isEmpty() ? null : String.join(" AND ", below.terms(own));
     for (Relation.Aggregate.Call call : aggregate.calls()) {
+      // GROUPING must spell a key as the fused block does.
       context.require(
-          (filter == null && !regroups) || PartialAggregates.skipsNulls(call),
-          "one of its aggregates does not pass over NULLs");
+          (filter == null && !regroups && !call.is(Builtin.GROUPING))
+              || PartialAggregates.skipsNulls(call),
+          "one of its aggregates is GROUPING, or does not pass over NULLs");
       String value =
           fused.compute(
               filter == null ? below.call(call) : filtered(call, filter, below), call.function());
