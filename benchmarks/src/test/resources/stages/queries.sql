@@ -117,3 +117,21 @@ WITH c AS NOT MATERIALIZED (SELECT k, 6/sum(k) v FROM f GROUP BY 1) SELECT (SELE
 WITH c AS (SELECT k, 6/sum(k) v FROM f GROUP BY 1) SELECT (SELECT max(v) FROM c), (SELECT min(v) FROM c) FROM dim d WHERE k = 9 UNION ALL SELECT 1, 1
 WITH c AS (SELECT id, 6/(id - 20) v, row_number() OVER (ORDER BY id) n FROM f) (SELECT * FROM c LIMIT 1) UNION ALL (SELECT * FROM c LIMIT 1)
 WITH c AS (SELECT k, 6/sum(k) v FROM f GROUP BY 1) SELECT id FROM h WHERE g = 1 AND (id > 0 OR k < (SELECT max(v) FROM c) + (SELECT min(v) FROM c))
+
+-- The engine divides ahead of a costlier term, and ahead of the joins of a query that it inlines.
+WITH c AS MATERIALIZED (SELECT d.k, count(f.id) n FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) SELECT * FROM c WHERE 100/n > 1 AND k IN (1,7,8,9,10,11,12)
+WITH c AS MATERIALIZED (SELECT d.k, count(f.id) n FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) SELECT * FROM (SELECT k, 100/n v FROM c WHERE k IN (1,7,8,9,10,11,12)) z WHERE v > 1
+SELECT d.k FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1 HAVING 100/count(f.id) > 1 AND (d.k = 1 AND count(*) + 0 + 0 > 0 OR d.k = 7)
+WITH c AS (SELECT d.k, count(f.id) n FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) SELECT * FROM (SELECT c.k, 100/n v FROM c JOIN dim e ON e.k = c.k WHERE e.k IN (1, 7)) z WHERE v > 1
+WITH c AS (SELECT d.k, count(f.id) n FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) SELECT * FROM (SELECT c.k, n FROM c JOIN dim e ON e.k = c.k WHERE e.k IN (1, 7)) z WHERE 100/n > 1
+WITH c AS (SELECT d.k, count(f.id) n FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) SELECT c.k FROM c JOIN dim e ON e.k = c.k WHERE e.k IN (1, 7) GROUP BY c.k, n HAVING 100/n > 1
+WITH c AS (SELECT d.k, count(f.id) n FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) SELECT * FROM (SELECT c.k, 100/n v FROM c JOIN dim e ON e.k = c.k WHERE e.k IN (1, 7) UNION SELECT 1, 5) z WHERE v > 1
+SELECT * FROM (SELECT d.k, 100/(SELECT count(*) FROM f WHERE f.k = d.k) v FROM dim d JOIN dim e ON e.k = d.k WHERE d.k >= 0 AND e.k IN (1, 7)) z WHERE v > 1
+
+-- These fail on the NULL or the 0 of a row without its match.
+WITH c AS MATERIALIZED (SELECT d.k, jsonb_object_agg(f.id, f.g) v FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) SELECT * FROM c WHERE k = 1
+WITH c AS MATERIALIZED (SELECT d.k, cardinality(array_agg(CASE WHEN f.id > 0 THEN ARRAY[1] END)) v FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) SELECT * FROM c WHERE k = 1
+WITH c AS MATERIALIZED (SELECT d.k, jsonb_build_object(f.id, 1) v FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0) SELECT * FROM c WHERE k = 1
+WITH c AS MATERIALIZED (SELECT d.k, format('%I', f.s) v FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0) SELECT * FROM c WHERE k = 1
+WITH c AS MATERIALIZED (SELECT k, ntile(n::int) OVER (PARTITION BY k) v FROM (SELECT d.k, count(f.id) n FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) z) SELECT * FROM c WHERE k = 1
+WITH c AS MATERIALIZED (SELECT k, (SELECT max(id) FROM (SELECT id FROM t ORDER BY 1 LIMIT n - 1) y) v FROM (SELECT d.k, count(f.id) n FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) z) SELECT * FROM c WHERE k = 1

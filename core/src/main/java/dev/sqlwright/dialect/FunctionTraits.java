@@ -54,6 +54,8 @@ public record FunctionTraits(
     SKIPS_NULLS,
     /** An aggregate that is 0 for no rows, and never NULL. */
     COUNTS,
+    /** An aggregate or window function that fails on some arguments, such as a NULL key. */
+    CHECKS_ARGUMENTS,
     /** A function that is called for what it changes, be its value read or not. */
     CHANGES_STATE,
     /** A clock that moves on between statements, but holds still within one. */

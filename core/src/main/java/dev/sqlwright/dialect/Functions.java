@@ -222,6 +222,9 @@ public final class Functions {
             + "jsonb_object_keys, json_to_recordset, jsonb_to_recordset, json_populate_recordset, "
             + "jsonb_populate_recordset, jsonb_path_query");
 
+    mark(
+        Property.CHECKS_ARGUMENTS,
+        "json_object_agg, jsonb_object_agg, json_objectagg, ntile, nth_value");
     String extremes = "min, max, bool_and, bool_or, every";
     String statistics =
         "count, sum, avg, stddev, stddev_samp, stddev_pop, variance, var_samp, var_pop";

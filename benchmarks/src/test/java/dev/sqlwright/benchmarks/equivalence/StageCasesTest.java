@@ -105,6 +105,26 @@ class StageCasesTest {
   }
 
   @Test
+  void aPlainComparisonBesideADivisionIsPushed() {
+    String query =
+        "SELECT * FROM (SELECT d.k, count(f.id) n FROM dim d LEFT JOIN f USING (k) GROUP BY 1) z WHERE 100 / n > 1 AND k = 1";
+
+    assertThat(sqlwright.decompose(query).script()).contains("FROM f\nWHERE k = 1");
+  }
+
+  @Test
+  void aLongChainOfDivisionsHoldsTheFilterBack() {
+    StringBuilder query =
+        new StringBuilder(
+            "WITH c0 AS (SELECT d.k, count(f.id) n FROM dim d LEFT JOIN f USING (k) GROUP BY 1)");
+    for (int i = 1; i <= 60; i++) {
+      query.append(", c%d AS (SELECT k, 100 / sum(n) n FROM c%d GROUP BY 1)".formatted(i, i - 1));
+    }
+
+    assertThat(sqlwright.decompose(query + " SELECT * FROM c60 WHERE k = 1").stages()).isEmpty();
+  }
+
+  @Test
   void aFindingTellsOfTheDivisionThatHoldsAFilterBack() {
     String query =
         "SELECT * FROM (SELECT k, 100 / n v FROM (SELECT k, count(*) n FROM f GROUP BY ROLLUP (k)) r) z WHERE k = 1";

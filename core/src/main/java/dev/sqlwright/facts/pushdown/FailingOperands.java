@@ -3,9 +3,13 @@ package dev.sqlwright.facts.pushdown;
 import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.FunctionCall;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
+import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.dialect.Builtin;
+import dev.sqlwright.dialect.FunctionTraits.Property;
+import dev.sqlwright.dialect.Functions;
 import dev.sqlwright.facts.expression.Failures;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -15,6 +19,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The values that can make an operator fail, such as its divisors. Overflow does not count, nor a
@@ -46,6 +51,12 @@ final class FailingOperands {
     Trees.expressions(step).forEach(expr -> search(expr, Set.of()));
     if (step instanceof Relation.Generate call && Failures.canFail(call)) {
       found.addAll(call.arguments());
+    } else if (step instanceof Relation.Limit) {
+      Trees.expressions(step).forEach(count -> add(count, Set.of()));
+    } else if (step instanceof Relation.Aggregate aggregate) {
+      aggregate.calls().forEach(call -> addArguments(call, call.arguments(), call.filter()));
+    } else if (step instanceof Relation.Window window) {
+      window.calls().forEach(call -> addArguments(call, call.arguments(), call.filter()));
     } else if (step instanceof Relation.Join join && join.right() instanceof Relation.Generate) {
       addOuter(join.right(), join.left().columns(), Set.of());
     } else if (step instanceof Relation.Join join
@@ -53,6 +64,21 @@ final class FailingOperands {
       addOuter(lateral.input(), lateral.outerColumns(), Set.of());
     }
     return found;
+  }
+
+  /** A FILTER that tests an argument is trusted, as a CASE is. */
+  private void addArguments(FunctionCall call, List<Expr> arguments, @Nullable Expr filter) {
+    for (Expr argument : arguments) {
+      if (call.has(Property.CHECKS_ARGUMENTS)
+          || (call.is(Builtin.ARRAY_AGG) && argument.type().kind() == SqlType.Kind.ARRAY)) {
+        addWithNull(argument, filter == null ? Set.of() : Exprs.columns(filter));
+      }
+    }
+  }
+
+  /** For a function that may fail on NULL, so that it also matters whether the value is one. */
+  private void addWithNull(Expr operand, Set<Column> tested) {
+    add(new Expr.IsNull(operand, false, operand.span()), tested);
   }
 
   private void search(Expr expr, Set<Column> tested) {
@@ -75,7 +101,11 @@ final class FailingOperands {
         && Failures.canFailWithoutOverflow(expr)) {
       boolean divides =
           expr instanceof Expr.Call call && call.is(Builtin.DIVIDE, Builtin.REMAINDER);
-      operands.stream().skip(divides ? 1 : 0).forEach(operand -> add(operand, tested));
+      if (expr instanceof Expr.Call call && !Functions.of(call.name()).strict()) {
+        operands.forEach(operand -> addWithNull(operand, tested));
+      } else {
+        operands.stream().skip(divides ? 1 : 0).forEach(operand -> add(operand, tested));
+      }
     }
     operands.forEach(operand -> search(operand, tested));
   }

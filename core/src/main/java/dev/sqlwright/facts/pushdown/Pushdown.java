@@ -89,7 +89,9 @@ public final class Pushdown {
     pushdown.enterSubqueries(statement.writtenExpressions(), List::of);
     pushdown.enterDefinitions(statement);
     keys.extraReads.forEach(pushdown.result::record);
-    for (SpuriousRows.Input input : SpuriousRows.inputs(facts, pushdown.unrestricted)) {
+    SpuriousRows spurious = new SpuriousRows(facts, pushdown.unrestricted);
+    spurious.unexamined().forEach(pushdown.result::withholdAll);
+    for (SpuriousRows.Input input : spurious.inputs()) {
       Pushdown early = new Pushdown(pushdown.guarantees, keys);
       List<Expr> filters =
           input.filters().stream()

@@ -69,6 +69,13 @@ public final class Restrictions {
     return Conditions.unproved(atom);
   }
 
+  void withholdAll(Relation relation) {
+    byRelation.computeIfPresent(
+        relation,
+        (same, terms) ->
+            Conditions.weaken(terms, atom -> Conditions.isProved(atom) ? withhold(atom) : atom));
+  }
+
   private List<Expr> recorded(Relation relation) {
     return byRelation.getOrDefault(relation, List.of());
   }

@@ -8,6 +8,7 @@ import dev.sqlwright.bound.Trees;
 import dev.sqlwright.facts.Facts;
 import dev.sqlwright.facts.condition.Equalities;
 import dev.sqlwright.facts.condition.NullRejection;
+import dev.sqlwright.facts.expression.Failures;
 import dev.sqlwright.facts.relation.Origins;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -40,84 +42,241 @@ final class SpuriousRows {
     }
   }
 
+  /** Inputs can nest, so the work is bounded: this many steps, and some for each operator. */
+  private static final int FREE_STEPS = 5_000;
+
+  private static final int STEPS_PER_OPERATOR = 20;
+
+  /** PostgreSQL tests the cheapest terms first, and a longer list costs as much as a division. */
+  private static final int MOST_CHEAP_ITEMS = 3;
+
   private final Origins origins;
   private final Set<Column> padded = new HashSet<>();
   private final Set<Relation> correlated = Trees.identitySet();
   private final Map<Column, Boolean> changing = new HashMap<>();
+  private final IdentityHashMap<Relation, Boolean> admitting = new IdentityHashMap<>();
 
-  private SpuriousRows(Facts facts) {
-    origins = facts.origins();
-    for (Relation relation : facts.relations()) {
-      optionalInputs(relation).forEach(input -> padded.addAll(input.columns()));
-      correlatedQueries(relation).forEach(root -> correlated.addAll(Trees.beneath(root)));
-      if (!padded.isEmpty() && !(relation instanceof Relation.Join)) {
-        relation.columns().stream().filter(this::readsPadded).forEach(padded::add);
-      }
-    }
-  }
+  /** The columns whose expressions an engine may inline into a condition. */
+  private final Set<Column> tested = new HashSet<>();
+
+  private final List<Input> inputs = new ArrayList<>();
+  private final Set<Relation> unexamined = Trees.identitySet();
+  private int stepsLeft;
 
   /**
    * @param unrestricted the operators to which no condition was carried
    */
-  static List<Input> inputs(Facts facts, Set<Relation> unrestricted) {
-    List<Input> found = new ArrayList<>();
+  SpuriousRows(Facts facts, Set<Relation> unrestricted) {
+    origins = facts.origins();
+    stepsLeft = FREE_STEPS + STEPS_PER_OPERATOR * facts.relations().size();
     IdentityHashMap<Relation, List<Expr>> failing = FailingOperands.of(facts.relations());
-    SpuriousRows finder = null;
+    if (failing.values().stream().allMatch(List::isEmpty)) {
+      return;
+    }
+    facts.relations().forEach(this::survey);
     for (Relation reader : facts.relations()) {
       List<Expr> operands = failing.getOrDefault(reader, List.of());
       if (operands.isEmpty()) {
         continue;
+      } else if (isCondition(reader)) {
+        addOfCondition(reader, operands);
+        addOfInnerConditions(reader, operands);
+      } else if (!unrestricted.contains(reader) || correlated.contains(reader)) {
+        if (anyMayChange(operands) || admitsMoreBeneath(reader)) {
+          add(new Input(reader, List.of()));
+        }
       }
-      finder = finder == null ? new SpuriousRows(facts) : finder;
-      if (isCondition(reader)) {
-        finder.addOfCondition(reader, operands, found);
-      } else if (!unrestricted.contains(reader) || finder.correlated.contains(reader)) {
-        finder.add(new Input(reader, List.of()), operands, found);
+      if (reader instanceof Relation.Project project) {
+        addOfInnerConditions(reader, inlinedIntoConditions(project, operands));
       }
     }
-    return found;
+  }
+
+  List<Input> inputs() {
+    return inputs;
+  }
+
+  /** The operators that may be at risk, and that the bound on the work kept from a closer look. */
+  Set<Relation> unexamined() {
+    return unexamined;
+  }
+
+  private void survey(Relation relation) {
+    optionalInputs(relation).forEach(input -> padded.addAll(input.columns()));
+    correlatedQueries(relation).forEach(root -> correlated.addAll(Trees.beneath(root)));
+    if (!padded.isEmpty() && !(relation instanceof Relation.Join)) {
+      relation.columns().stream().filter(this::readsPadded).forEach(padded::add);
+    }
+    List<Expr> terms = terms(relation);
+    addInlined(terms, column -> true, tested);
+    for (Expr.Subquery subquery : Exprs.subqueries(terms)) {
+      if (!subquery.operands().isEmpty()) {
+        for (Column column : subquery.query().columns()) {
+          addInlined(List.of(new Expr.ColumnRef(column, subquery.span())), any -> true, tested);
+        }
+      }
+    }
+  }
+
+  /** Adds the columns that are read once the subqueries, CTEs and views beneath are inlined. */
+  private void addInlined(List<Expr> values, Predicate<Column> wanted, Set<Column> found) {
+    for (Deque<Expr> next = new ArrayDeque<>(values); !next.isEmpty(); ) {
+      for (Column column : Exprs.columns(next.pop())) {
+        if (wanted.test(column) && found.add(column) && !isSummary(column)) {
+          next.addAll(origins.inputs(column));
+        }
+      }
+    }
+  }
+
+  private List<Expr> inlinedIntoConditions(Relation.Project project, List<Expr> operands) {
+    List<Relation.Computed> outputs =
+        project.outputs().stream().filter(output -> tested.contains(output.column())).toList();
+    return operands.stream()
+        .filter(
+            operand ->
+                outputs.stream().anyMatch(output -> output.value().span().contains(operand.span())))
+        .toList();
+  }
+
+  private void addOfCondition(Relation reader, List<Expr> operands) {
+    Set<Column> read = new HashSet<>();
+    operands.forEach(operand -> Exprs.addColumns(operand, read));
+    addOfInputs(reader, read, operands);
+    for (Expr.Subquery subquery : Exprs.subqueries(operands)) {
+      if (!subquery.outerColumns().isEmpty()) {
+        addWhole(subquery.query().root(), List.of());
+      }
+    }
+  }
+
+  /** A condition sinks below the filters and joins of the queries that it reads. */
+  private void addOfInnerConditions(Relation reader, List<Expr> operands) {
+    List<Expr> changed = operands.stream().filter(this::mayChange).toList();
+    if (changed.isEmpty() || isLeftUnexamined(reader)) {
+      return;
+    }
+    Set<Column> read = new HashSet<>();
+    addInlined(changed, column -> mayChange(column) || padded.contains(column), read);
+    List<Relation> steps = walk(reader);
+    Set<Relation> covered = Trees.identitySet();
+    steps.stream().filter(SpuriousRows::isCondition).map(Relation::inputs).forEach(covered::addAll);
+    for (Relation step : steps) {
+      if (step != reader
+          && isCondition(step)
+          && !(step instanceof Relation.Join && covered.contains(step))) {
+        addOfInputs(step, read, changed);
+      }
+    }
   }
 
   /** An engine may test a term on the inputs that it reads, before it joins them to the others. */
-  private void addOfCondition(Relation reader, List<Expr> operands, List<Input> found) {
-    Set<Column> read = new HashSet<>();
-    operands.forEach(operand -> Exprs.addColumns(operand, read));
-    boolean changes = operands.stream().anyMatch(this::mayChange);
-    for (Deque<Relation> next = new ArrayDeque<>(reader.inputs()); !next.isEmpty(); ) {
+  private void addOfInputs(Relation condition, Set<Column> read, List<Expr> operands) {
+    boolean changes = anyMayChange(operands);
+    List<Expr> first = terms(condition).stream().filter(SpuriousRows::isCheap).toList();
+    for (Deque<Relation> next = new ArrayDeque<>(condition.inputs()); !next.isEmpty(); ) {
       Relation input = next.pop();
       if (input instanceof Relation.Join join) {
         next.addAll(join.inputs());
         for (Relation optional : optionalInputs(join)) {
           if (changes && !Collections.disjoint(read, optional.columns())) {
-            found.add(whole(optional, Trees.expressions(join)));
+            addWhole(optional, Trees.expressions(join));
           }
         }
-      } else if (!Collections.disjoint(read, input.columns())) {
-        add(new Input(input, Trees.expressions(reader)), operands, found);
-      }
-    }
-    for (Expr.Subquery subquery : Exprs.subqueries(operands)) {
-      if (!subquery.outerColumns().isEmpty()) {
-        found.add(whole(subquery.query().root(), List.of()));
+      } else if (!Collections.disjoint(read, input.columns())
+          && (changes || admitsMoreBeneath(input))) {
+        add(new Input(input, first));
       }
     }
   }
 
-  private static Input whole(Relation root, List<Expr> filters) {
-    Input input = new Input(root, filters);
-    keepWhole(root, input);
-    return input;
+  /** Whether it only compares a column with constants, and so is tested ahead of a computation. */
+  private static boolean isCheap(Expr term) {
+    List<Expr> values = new ArrayList<>(Exprs.children(term));
+    values.removeIf(Failures::isConstant);
+    return values.size() == 1
+        && Exprs.likely(values.get(0)) instanceof Expr.ColumnRef
+        && (term instanceof Expr.Compare
+            || term instanceof Expr.IsNull
+            || (term instanceof Expr.Between between && !between.negated())
+            || (term instanceof Expr.InList in && in.items().size() <= MOST_CHEAP_ITEMS));
   }
 
-  private void add(Input input, List<Expr> operands, List<Input> found) {
-    List<Relation> steps = Trees.throughDefinitions(input.root());
-    if (operands.stream().anyMatch(this::mayChange)
-        || steps.stream().anyMatch(this::mayAdmitMoreRows)) {
-      steps.forEach(step -> findRisks(step, input));
-      if (!input.atRisk().isEmpty()) {
-        found.add(input);
+  private void addWhole(Relation root, List<Expr> filters) {
+    if (!isLeftUnexamined(root)) {
+      Input input = new Input(root, filters);
+      keepWhole(root, input);
+      inputs.add(input);
+    }
+  }
+
+  private void add(Input input) {
+    if (isLeftUnexamined(input.root())) {
+      return;
+    }
+    for (Relation step : walk(input.root())) {
+      if (isLeftUnexamined(input.root())) {
+        return;
+      }
+      findRisks(step, input);
+    }
+    if (!input.atRisk().isEmpty()) {
+      inputs.add(input);
+    }
+  }
+
+  private List<Relation> walk(Relation root) {
+    List<Relation> steps = Trees.throughDefinitions(root);
+    stepsLeft -= steps.size();
+    return steps;
+  }
+
+  /** Once the steps are used up, notes the root and all beneath it as unexamined. */
+  private boolean isLeftUnexamined(Relation root) {
+    if (stepsLeft > 0) {
+      return false;
+    }
+    for (Deque<Relation> next = new ArrayDeque<>(List.of(root)); !next.isEmpty(); ) {
+      Relation step = next.pop();
+      if (unexamined.add(step)) {
+        next.addAll(sources(step));
       }
     }
+    return true;
+  }
+
+  /** Its inputs and subqueries, or the body of the CTE or view that it uses. */
+  private static List<Relation> sources(Relation step) {
+    List<Relation> sources = new ArrayList<>(step.inputs());
+    Exprs.subqueries(Trees.expressions(step)).forEach(query -> sources.add(query.query().root()));
+    if (step instanceof Relation.Use use) {
+      sources.add(use.definition().body().root());
+    }
+    return sources;
+  }
+
+  private boolean admitsMoreBeneath(Relation step) {
+    Boolean known = admitting.get(step);
+    if (known == null) {
+      // A recursive CTE leads back here.
+      admitting.put(step, false);
+      known = mayAdmitMoreRows(step);
+      for (Relation source : sources(step)) {
+        known = known || admitsMoreBeneath(source);
+      }
+      admitting.put(step, known);
+    }
+    return known;
+  }
+
+  private boolean anyMayChange(List<Expr> operands) {
+    return operands.stream().anyMatch(this::mayChange);
+  }
+
+  private boolean isSummary(Column column) {
+    Relation producer = origins.producer(column);
+    return producer instanceof Relation.Window
+        || (producer instanceof Relation.Aggregate && origins.definition(column) == null);
   }
 
   private void findRisks(Relation step, Input exposed) {
@@ -137,12 +296,12 @@ final class SpuriousRows {
     }
   }
 
-  private static void keepWhole(Relation root, Input exposed) {
-    Trees.throughDefinitions(root).forEach(step -> exposed.atRisk().put(step, Set.of()));
+  private void keepWhole(Relation root, Input exposed) {
+    walk(root).forEach(step -> exposed.atRisk().put(step, Set.of()));
   }
 
   private void keepGroupsWhole(Relation input, List<Expr> keys, Input exposed) {
-    List<Relation> steps = Trees.throughDefinitions(input);
+    List<Relation> steps = walk(input);
     Set<Column> harmless = keyColumns(keys, steps);
     for (Relation step : steps) {
       Set<Column> earlier = exposed.atRisk().putIfAbsent(step, harmless);
@@ -195,11 +354,7 @@ final class SpuriousRows {
     if (known == null) {
       // A recursive CTE leads back here.
       changing.put(column, false);
-      Relation producer = origins.producer(column);
-      known =
-          producer instanceof Relation.Window
-              || (producer instanceof Relation.Aggregate && origins.definition(column) == null)
-              || origins.inputs(column).stream().anyMatch(this::mayChange);
+      known = isSummary(column) || anyMayChange(origins.inputs(column));
       changing.put(column, known);
     }
     return known;
