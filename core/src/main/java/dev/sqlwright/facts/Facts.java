@@ -18,6 +18,7 @@ import dev.sqlwright.facts.relation.Duplicates;
 import dev.sqlwright.facts.relation.NullableColumns;
 import dev.sqlwright.facts.relation.Origins;
 import dev.sqlwright.facts.relation.RequiredColumns;
+import dev.sqlwright.facts.relation.UnreadValues;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,7 @@ public final class Facts {
   private @Nullable Restrictions copyableRestrictions;
   private @Nullable Restrictions restrictionsWithKeys;
   private @Nullable RequiredColumns requiredColumns;
+  private @Nullable UnreadValues unreadValues;
   private @Nullable NullableColumns nullability;
 
   public Facts(BoundStatement statement, Dialect dialect) {
@@ -146,6 +148,13 @@ public final class Facts {
       requiredColumns = new RequiredColumns(this);
     }
     return requiredColumns;
+  }
+
+  public UnreadValues unreadValues() {
+    if (unreadValues == null) {
+      unreadValues = new UnreadValues(this);
+    }
+    return unreadValues;
   }
 
   public SourceLocations locations() {

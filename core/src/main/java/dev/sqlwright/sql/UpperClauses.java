@@ -151,7 +151,7 @@ final class UpperClauses {
     try {
       return expressions.write(valueOf(output));
     } catch (Refusal lost) {
-      if (sql.facts().requiredColumns().isRequired(output)
+      if (!sql.facts().unreadValues().mayBecomeNull(output)
           || block.aggregate() != null
           || block.sort() != null
           || block.distinct() != null) {
