@@ -133,6 +133,8 @@ public final class ExprWriter implements ExprPrinter.Operands {
       return replacement;
     } else if (expr instanceof Expr.ColumnRef ref) {
       return reference(ref.column(), ref.span().text());
+    } else if (losesWrittenElements(expr)) {
+      throw ExprPrinter.unprintable();
     } else if (expr instanceof Expr.Subquery subquery) {
       return subquery(subquery);
     } else if (expr instanceof Expr.Call step
@@ -160,7 +162,8 @@ public final class ExprWriter implements ExprPrinter.Operands {
             ? not.operand()
             : expr;
     String spliced =
-        !sql.isWritten(expr) || (node != expr && replaced.containsKey(node))
+        !sql.isWritten(expr)
+                || (node != expr && (replaced.containsKey(node) || node instanceof Expr.ColumnRef))
             ? null
             : splice(
                 expr.span(),
@@ -188,7 +191,31 @@ public final class ExprWriter implements ExprPrinter.Operands {
    * The {@code a[1]} of {@code a[1][2]} is no value of its own, and a path needs its parentheses.
    */
   private boolean isReplacedStep(Expr expr) {
-    return replaced.containsKey(expr) && expr instanceof Expr.Call step && step.takesPart();
+    return replacedNode(expr) instanceof Expr.Call step && step.takesPart();
+  }
+
+  /**
+   * Whether a column would stand for an operand that is a written row or array. Such a row is
+   * compared and cast field by field, and such an array is cast element by element.
+   */
+  private boolean losesWrittenElements(Expr use) {
+    boolean mayCast =
+        use instanceof Expr.Cast || (use instanceof Expr.Call outer && outer.is(Builtin.ARRAY));
+    return !replaced.isEmpty()
+        && Exprs.children(use).stream()
+            .anyMatch(
+                operand ->
+                    replacedNode(operand) instanceof Expr.Call call
+                        && (call.isRow() || (mayCast && call.is(Builtin.ARRAY))));
+  }
+
+  /** The expression, or the grouping key or alias that it reads, if new text stands for that. */
+  private @Nullable Expr replacedNode(Expr expr) {
+    if (replaced.containsKey(expr)) {
+      return expr;
+    }
+    Expr value = computed.get(Exprs.asColumn(expr));
+    return value == null ? null : replacedNode(value);
   }
 
   /** {@code XMLFOREST(id)} gives an element that is called id. */

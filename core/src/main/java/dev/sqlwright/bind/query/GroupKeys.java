@@ -108,6 +108,13 @@ final class GroupKeys {
       replaced.add(replaceKeys(child));
       own = ExprIndex.combine(own, hash);
     }
+    // NOT LIKE is an operator of its own, so it does not read a key that is the LIKE.
+    if (expr instanceof Expr.Not not
+        && not.operand() instanceof Expr.Call match
+        && match.span().equals(not.span())
+        && replaced.get(0) instanceof Expr.ColumnRef) {
+      replaced.set(0, Exprs.withChildren(match, rewrite(match.arguments())));
+    }
     hash = own;
     Column key = expr instanceof Expr.Literal ? null : index.get(expr, own);
     if (key != null) {
