@@ -113,6 +113,11 @@ final class InequalityToExtreme implements Rewrite {
     terms.comparisons().forEach(context::requireComparesAlike);
     SidedComparison inequality = terms.inequalities().get(0);
     terms.comparisons().forEach(comparison -> context.requireCannotFail(comparison.own()));
+    // The extreme of no rows is still a row, with which each outer row is compared.
+    if (terms.equalities().isEmpty()
+        && context.facts().fallibleColumns().failsUnguarded(inequality.other())) {
+      context.requireCannotFail(inequality.other());
+    }
     Set<Block.Input> only = Set.of(input);
     Select extremes = context.sql().select(shape).from(only, terms.local());
     BlockEdit edit = context.sql().edit(shape).drop(done);
