@@ -7,7 +7,9 @@ import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Trees;
 import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.facts.Facts;
+import dev.sqlwright.facts.block.BlockShape;
 import dev.sqlwright.facts.expression.Failures;
+import dev.sqlwright.sql.Patch;
 import dev.sqlwright.sql.Refusal;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +21,23 @@ import java.util.stream.Collectors;
  */
 final class FailureCheck {
   private FailureCheck() {}
+
+  /** Among three tables, the order of the joins decides which rows a join's condition meets. */
+  static void checkPatch(Facts facts, Patch patch) {
+    for (Block block : facts.statement().blocks()) {
+      BlockShape shape = block.inputs().size() > 2 ? facts.blocks().shape(block) : null;
+      if (shape != null
+          && shape.terms().stream()
+              .filter(term -> term.inputs().size() > 1)
+              .map(BlockShape.Term::expr)
+              .filter(
+                  term ->
+                      patch.edits().stream().anyMatch(edit -> edit.span().contains(term.span())))
+              .anyMatch(facts.fallibleColumns()::failsUnguarded)) {
+        throw new Refusal("a join's condition can fail, and the other joins may be what spares it");
+      }
+    }
+  }
 
   static void check(Facts old, Facts facts) {
     int conditions = facts.fallibleColumns().countConditions(facts.relations());

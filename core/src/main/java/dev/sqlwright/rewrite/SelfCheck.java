@@ -7,18 +7,13 @@ import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Definition;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
-import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
-import dev.sqlwright.bound.SortKey;
 import dev.sqlwright.bound.Trees;
 import dev.sqlwright.catalog.SqlType;
 import dev.sqlwright.catalog.TableName;
 import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.facts.Facts;
 import dev.sqlwright.facts.NamedTables;
-import dev.sqlwright.facts.block.CorrelationLimits;
-import dev.sqlwright.facts.block.NestedDataLimits;
-import dev.sqlwright.facts.expression.Failures;
 import dev.sqlwright.facts.expression.InLists;
 import dev.sqlwright.facts.expression.Interchangeable;
 import dev.sqlwright.sql.Patch;
@@ -26,8 +21,6 @@ import dev.sqlwright.sql.Refusal;
 import dev.sqlwright.syntax.tree.CallForm;
 import dev.sqlwright.text.Diagnostic;
 import dev.sqlwright.text.Span;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -42,12 +35,8 @@ public final class SelfCheck {
     if (!facts.dialect().has(Capability.DISTRIBUTION_KEYS) && rewritesMixedList(facts, patch)) {
       throw new Refusal("an IN list of unlike types could compare otherwise in another place");
     }
-    // Each ? or %s takes the next value.
-    for (Span mark : anonymousParameters(facts)) {
-      if (patch.edits().stream().anyMatch(edit -> edit.span().contains(mark))) {
-        throw movesParameter();
-      }
-    }
+    ParameterCheck.checkPatch(facts, patch);
+    FailureCheck.checkPatch(facts, patch);
   }
 
   /**
@@ -63,11 +52,7 @@ public final class SelfCheck {
     Set<TableName> allowed = tables(old);
     boolean readsNewView = allowed.addAll(NamedTables.materializedViews(facts));
     checkReads(old, facts, allowed);
-    if (!old.dialect().has(Capability.DISTRIBUTION_KEYS)
-        && !NumberedParameters.keepTheirTypes(old, facts)) {
-      throw new Refusal(
-          "another use of a numbered parameter would come first, and decide its type");
-    }
+    ParameterCheck.checkTypes(old, facts);
     FailureCheck.check(old, facts);
     StoredQueries.check(old, facts, before.variablesOf(old.statement()));
     if (namesColumnAsWholeRow(old, facts)) {
@@ -132,64 +117,10 @@ public final class SelfCheck {
     }
     if (!allowed.containsAll(tables(facts))) {
       throw failed("it reads another table");
-    } else if (old.dialect().has(Capability.FLAT_WITH)
-        && nestedClauses(facts.statement()) > 0
-        && nestedClauses(facts.statement()) > nestedClauses(old.statement())) {
-      throw new Refusal("it would put a WITH inside a WITH, which Redshift forbids");
-    } else if (old.dialect().has(Capability.LIMITED_CORRELATION)
-        && hasMoreRejectedCorrelations(facts, old)) {
-      throw new Refusal("it would need a form of correlated subquery that Redshift rejects");
-    } else if (old.dialect().has(Capability.DISTRIBUTION_KEYS)
-        && NestedDataLimits.violations(facts) > NestedDataLimits.violations(old)) {
-      throw new Refusal(
-          "it would read an external table's nested data in a subquery that Redshift rejects");
-    } else if (old.dialect().has(Capability.DISTRIBUTION_KEYS)
-        && sortsWindowByConstant(facts)
-        && !sortsWindowByConstant(old)) {
-      throw new Refusal("it would sort a window by a constant, which Redshift forbids");
-    } else if (old.dialect().has(Capability.DISTRIBUTION_KEYS)
-        && groupsByScalarSubquery(facts)
-        && !groupsByScalarSubquery(old)) {
-      throw new Refusal("it would group by a scalar subquery, which Redshift forbids");
     }
-  }
-
-  /**
-   * Amazon's page "Scalar subqueries" bars them from HAVING too, but its own TPC-H has one there.
-   */
-  private static boolean groupsByScalarSubquery(Facts facts) {
-    return Trees.only(Relation.Aggregate.class, facts.relations()).stream()
-        .flatMap(aggregate -> aggregate.keys().stream())
-        .flatMap(key -> Exprs.subqueries(List.of(key.value())).stream())
-        .anyMatch(subquery -> subquery.kind() == Expr.Subquery.Kind.SCALAR);
-  }
-
-  private static boolean sortsWindowByConstant(Facts facts) {
-    return Trees.only(Relation.Window.class, facts.relations()).stream()
-        .flatMap(window -> window.calls().stream())
-        .flatMap(call -> call.order().stream())
-        .map(SortKey::value)
-        .anyMatch(key -> isWrittenAsConstant(key, facts));
-  }
-
-  /** Above GROUP BY, a key is a column of the tree, but its text is that of its value. */
-  private static boolean isWrittenAsConstant(Expr expr, Facts facts) {
-    if (expr instanceof Expr.ColumnRef ref
-        && facts.origins().producer(ref.column()) instanceof Relation.Aggregate) {
-      Expr key = facts.origins().definition(ref.column());
-      return key != null && isWrittenAsConstant(key, facts);
+    if (old.dialect().has(Capability.DISTRIBUTION_KEYS)) {
+      RedshiftLimits.check(old, facts);
     }
-    List<Expr> parts = Exprs.children(expr);
-    return !(expr instanceof Expr.Subquery)
-        && facts.determinism().isRepeatable(expr)
-        && (parts.isEmpty()
-            ? Failures.isConstant(expr)
-            : parts.stream().allMatch(part -> isWrittenAsConstant(part, facts)));
-  }
-
-  private static boolean hasMoreRejectedCorrelations(Facts facts, Facts old) {
-    int found = CorrelationLimits.violations(facts).size();
-    return found > 0 && found > CorrelationLimits.violations(old).size();
   }
 
   /** Whether a statement takes the old one's parameters, and gives its columns. */
@@ -197,14 +128,8 @@ public final class SelfCheck {
     if ((unprovedReads(facts) > 0 && unprovedReads(old) == 0)
         || !assumedNames(old).containsAll(assumedNames(facts))) {
       throw failed("it reads a column that is not grouped, or not certain");
-    } else if (anonymousParameters(facts).size() != anonymousParameters(old).size()) {
-      throw movesParameter();
-    } else if (!numberedParameters(facts).containsAll(numberedParameters(old))) {
-      throw new Refusal("it would drop a numbered parameter, whose value the caller still sends");
-    } else if (repeatsKeyWithParameter(facts) && !repeatsKeyWithParameter(old)) {
-      throw new Refusal(
-          "it would write a grouping key with a parameter twice, which some drivers cannot send");
     }
+    ParameterCheck.checkMarks(old, facts);
     checkColumns(columns(old.statement()), columns(facts.statement()), sameType);
   }
 
@@ -270,72 +195,6 @@ public final class SelfCheck {
       }
     }
     return names;
-  }
-
-  private static List<String> numberedParameters(Facts facts) {
-    return Trees.parameters(facts.relations()).stream()
-        .filter(Expr.Parameter::isNumbered)
-        .map(Expr.Parameter::name)
-        .toList();
-  }
-
-  private static boolean repeatsKeyWithParameter(Facts facts) {
-    List<Expr.Parameter> marks =
-        Trees.parameters(facts.relations()).stream()
-            .filter(Expr.Parameter::mayBeNumberedApart)
-            .toList();
-    return !marks.isEmpty()
-        && facts.relations().stream()
-            .flatMap(
-                relation -> Exprs.all(Expr.ColumnRef.class, Trees.expressions(relation)).stream())
-            .anyMatch(ref -> spellsKeyAgain(ref, marks, facts));
-  }
-
-  private static boolean spellsKeyAgain(
-      Expr.ColumnRef ref, List<Expr.Parameter> marks, Facts facts) {
-    Expr key =
-        facts.origins().producer(ref.column()) instanceof Relation.Aggregate
-            ? facts.origins().definition(ref.column())
-            : null;
-    return key != null
-        && marks.stream()
-            .map(Expr::span)
-            .anyMatch(
-                mark ->
-                    key.span().contains(mark)
-                        && !ref.span().contains(mark)
-                        && ref.span().text().contains(mark.text()));
-  }
-
-  private static int nestedClauses(BoundStatement statement) {
-    int count = 0;
-    // Each comes after those inside it, so only the latest few can lie in the next.
-    Deque<Span> outermost = new ArrayDeque<>();
-    for (Definition definition : statement.definitions()) {
-      if (definition.view() == null && isOwn(definition, statement)) {
-        for (; !outermost.isEmpty() && definition.span().contains(outermost.peek()); count++) {
-          outermost.pop();
-        }
-        outermost.push(definition.span());
-      }
-    }
-    return count;
-  }
-
-  private static boolean isOwn(Definition definition, BoundStatement statement) {
-    Query query = statement.query();
-    return definition.span().source() == (query == null ? statement.span() : query.span()).source();
-  }
-
-  private static List<Span> anonymousParameters(Facts facts) {
-    return Trees.parameters(facts.relations()).stream()
-        .filter(Expr.Parameter::isAnonymous)
-        .map(Expr::span)
-        .toList();
-  }
-
-  private static Refusal movesParameter() {
-    return new Refusal("it would move or repeat a parameter that has no name");
   }
 
   public static Refusal failed(String why) {

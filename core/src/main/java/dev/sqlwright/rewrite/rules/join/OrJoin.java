@@ -87,6 +87,11 @@ final class OrJoin implements Rewrite {
     Disjunction.requireUnguarded(arms, context);
     List<BlockShape.Term> shared = new ArrayList<>(done);
     shared.remove(term);
+    // As a join's key, the first arm is computed before the other terms of the join can spare it.
+    if (shared.stream().anyMatch(other -> other.inputs().size() > 1)
+        && context.facts().fallibleColumns().failsUnguarded(arms.get(0))) {
+      context.requireCannotFail(arms.get(0));
+    }
     Set<Column> needed = shape.columnsNeeded(joined, done, shape.expressionsAbove(column -> true));
     needed.forEach(
         column -> context.requireCannotFail(new Expr.ColumnRef(column, term.expr().span())));
