@@ -4,6 +4,8 @@ import dev.sqlwright.bound.Block;
 import dev.sqlwright.bound.Definition;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.Query;
+import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
 import dev.sqlwright.dialect.Capability;
 import dev.sqlwright.facts.Facts;
@@ -22,8 +24,37 @@ import java.util.stream.Collectors;
 final class FailureCheck {
   private FailureCheck() {}
 
-  /** Among three tables, the order of the joins decides which rows a join's condition meets. */
   static void checkPatch(Facts facts, Patch patch) {
+    checkJoins(facts, patch);
+    boolean changesRows =
+        facts.statement().blocks().stream().anyMatch(block -> block.kind() != Block.Kind.SELECT);
+    if (changesRows
+        && !facts.dialect().has(Capability.DISTRIBUTION_KEYS)
+        && Exprs.subqueries(facts.expressions()).stream()
+            .flatMap(subquery -> Trees.beneath(subquery.query().root()).stream())
+            .anyMatch(input -> hasUnreadFallibleColumn(input, facts))) {
+      throw new Refusal(
+          "joined to a write, a subquery would compute an unread column that can fail");
+    }
+  }
+
+  /** An UPDATE or a DELETE keeps the whole row of each joined subquery that it cannot merge. */
+  private static boolean hasUnreadFallibleColumn(Relation input, Facts facts) {
+    Query query =
+        input instanceof Relation.Derived derived
+            ? derived.query()
+            : input instanceof Relation.Use use ? use.definition().body() : null;
+    if (query == null) {
+      return false;
+    }
+    BlockShape shape = facts.blocks().shape(query);
+    return (shape == null || !shape.block().isSelectProjectJoin())
+        && !query.columns().stream().allMatch(facts.requiredColumns()::isRequired)
+        && facts.fallibleColumns().anywhereIn(query.root());
+  }
+
+  /** Among three tables, the order of the joins decides which rows a join's condition meets. */
+  private static void checkJoins(Facts facts, Patch patch) {
     for (Block block : facts.statement().blocks()) {
       BlockShape shape = block.inputs().size() > 2 ? facts.blocks().shape(block) : null;
       if (shape != null
