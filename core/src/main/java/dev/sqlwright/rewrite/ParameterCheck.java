@@ -53,7 +53,7 @@ final class ParameterCheck {
   private static boolean repeatsKeyWithParameter(Facts facts) {
     List<Expr.Parameter> marks =
         Trees.parameters(facts.relations()).stream()
-            .filter(Expr.Parameter::mayBeNumberedApart)
+            .filter(mark -> mark.isAnonymous() || mark.mayBeNumberedApart())
             .toList();
     return !marks.isEmpty()
         && facts.relations().stream()

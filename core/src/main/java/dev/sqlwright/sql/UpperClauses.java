@@ -6,6 +6,7 @@ import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.SelectList;
+import dev.sqlwright.bound.Trees;
 import dev.sqlwright.facts.block.BlockShape;
 import dev.sqlwright.facts.expression.Failures;
 import dev.sqlwright.text.Span;
@@ -203,7 +204,10 @@ final class UpperClauses {
    */
   private static boolean mustStandOnce(Expr key) {
     return (key instanceof Expr.Call call && call.isRow())
-        || Exprs.any(key, Expr.Parameter.class::isInstance);
+        || Exprs.any(key, Expr.Parameter.class::isInstance)
+        || Exprs.subqueries(List.of(key)).stream()
+            .anyMatch(
+                subquery -> !Trees.parameters(Trees.beneath(subquery.query().root())).isEmpty());
   }
 
   /** Of the last output in the select list that passes the test, counting from 1; else 0. */

@@ -40,6 +40,9 @@ public final class RandomRewrites {
   /** For each rule, the statements of which it made a form with the same rows, and some. */
   final Map<String, Integer> fired = new TreeMap<>();
 
+  /** The same, for the scripts of {@code optimize} alone. */
+  final Map<String, Integer> chosen = new TreeMap<>();
+
   final Map<String, Integer> faults = new TreeMap<>();
   private final Consumer<String> log;
   private final HazardMix hazards;
@@ -49,6 +52,7 @@ public final class RandomRewrites {
     this.hazards = hazards;
     this.log = log;
     Rewrites.docs().forEach(doc -> fired.put(doc.name(), 0));
+    chosen.putAll(fired);
   }
 
   /** Takes the number of the first statement, how many to try, and maybe a hazard for all. */
@@ -69,6 +73,8 @@ public final class RandomRewrites {
         + forms
         + "\nrules: "
         + fired
+        + "\nchosen by optimize: "
+        + chosen
         + "\nfaults: "
         + faults;
   }
@@ -110,6 +116,9 @@ public final class RandomRewrites {
           .merge(verdict, 1, Integer::sum);
       if (verdict == Verdict.SAME_ROWS) {
         rules.addAll(check.steps());
+        if (check.origin() == Origin.OPTIMIZE) {
+          Set.copyOf(check.steps()).forEach(rule -> chosen.merge(rule, 1, Integer::sum));
+        }
       } else if (verdict.isFault()) {
         boolean shown = faults.merge(kindOf(check), 1, Integer::sum) <= MOST_SHOWN;
         log.accept(

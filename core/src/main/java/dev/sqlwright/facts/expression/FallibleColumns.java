@@ -51,10 +51,42 @@ public final class FallibleColumns {
       known.put(column, false);
       fallible =
           isComputedLate(origins.producer(column))
-              && origins.inputs(column).stream().anyMatch(this::failsUnguarded);
+              ? origins.inputs(column).stream().anyMatch(this::failsUnguarded)
+              : readsSparedKey(column);
       known.put(column, fallible);
     }
     return fallible;
+  }
+
+  /**
+   * A reader's test of a grouping key sinks below the grouping, and there it can come before a join
+   * or a costly filter that spares the key.
+   */
+  private boolean readsSparedKey(Column column) {
+    Relation producer = origins.producer(column);
+    Relation.Aggregate aggregate =
+        producer instanceof Relation.Project ? Trees.aggregateBeneath(producer) : null;
+    if (aggregate == null) {
+      return false;
+    }
+    List<Expr> values = origins.inputs(column);
+    return aggregate.keys().stream()
+            .anyMatch(
+                key ->
+                    values.stream().anyMatch(value -> Exprs.columns(value).contains(key.column()))
+                        && failsUnguarded(key.value()))
+        && Trees.throughDefinitions(aggregate.input()).stream()
+            .anyMatch(FallibleColumns::dropsRowsLate);
+  }
+
+  private static boolean dropsRowsLate(Relation step) {
+    return step instanceof Relation.Join
+        || (step instanceof Relation.Filter filter
+            && Exprs.any(
+                filter.condition(),
+                node ->
+                    node instanceof Expr.Subquery
+                        || (node instanceof Expr.Call && !Failures.isConstant(node))));
   }
 
   /** Whether a column of the query can fail in these ways, be it computed from groups. */

@@ -3,9 +3,11 @@ package dev.sqlwright.rewrite.rules.filter;
 import dev.sqlwright.api.optimize.RewriteDoc;
 import dev.sqlwright.bound.Block;
 import dev.sqlwright.bound.Column;
+import dev.sqlwright.bound.Comparison;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
+import dev.sqlwright.bound.Trees;
 import dev.sqlwright.facts.block.BlockShape;
 import dev.sqlwright.facts.date.DateGap;
 import dev.sqlwright.facts.expression.Failures;
@@ -56,6 +58,7 @@ final class CarryBounds implements Rewrite {
       proved.removeIf(
           term ->
               !isSimple(term, context)
+                  || mayFixSubtotalKey(term, context)
                   || own.stream().anyMatch(written -> says(written.expr(), term)));
       List<DateLimit> carried = acrossRanges(shape, input, own);
       carried.removeIf(
@@ -105,6 +108,19 @@ final class CarryBounds implements Rewrite {
         && context.facts().determinism().isRepeatable(term)
         && !Exprs.any(term, Failures::canFail)
         && parts.stream().filter(part -> !Exprs.columns(part).isEmpty()).count() == 1;
+  }
+
+  /**
+   * PostgreSQL 15 takes a column that equals a constant to need no sorting or DISTINCT, though a
+   * subtotal blanks it.
+   */
+  private static boolean mayFixSubtotalKey(Expr term, RuleContext context) {
+    boolean fixes =
+        (term instanceof Expr.Compare compare && compare.operator() == Comparison.EQUAL)
+            || (term instanceof Expr.InList in && in.items().size() == 1);
+    return fixes
+        && Trees.only(Relation.Aggregate.class, context.facts().relations()).stream()
+            .anyMatch(aggregate -> !aggregate.sets().isEmpty());
   }
 
   /** Whether the written term gave rise to the proved one, or already tests its column so. */

@@ -15,6 +15,7 @@ import dev.sqlwright.sql.Patch;
 import dev.sqlwright.sql.Refusal;
 import dev.sqlwright.sql.SqlWriter;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -112,6 +113,16 @@ final class NotInToAntiJoin implements Rewrite {
     context.require(
         !value.type().mayBeRow() || !(listHasNulls || valueIsNullable),
         "its value may be a row, of which a part can be NULL");
+    // NOT IN is a cheap test, and may be what spares another term the rows on which it fails.
+    context.require(
+        shape.terms().stream()
+            .map(BlockShape.Term::expr)
+            .filter(other -> other != term)
+            .noneMatch(
+                other ->
+                    !Collections.disjoint(shape.inputsOf(other), shape.inputsOf(value))
+                        && context.facts().fallibleColumns().failsUnguarded(other)),
+        "another term could fail on the rows that it drops");
     SqlWriter sql = context.sql();
     String alias = sql.freshName("list");
     String column = sql.freshName("value");
