@@ -13,6 +13,8 @@ record ExecutedPlan(List<String> lines) {
       Pattern.compile("(Group|Hash) Key:|Unique |SetOp |Limit |\\b(min|max)\\(");
   private static final Pattern EMPTY_JOIN_INPUT = Pattern.compile("->  Hash .*\\(actual .*rows=0 ");
   private static final Pattern KEYS = Pattern.compile("(Group|Hash) Key: ");
+  private static final Pattern HEADING_OR_DIRECTION =
+      Pattern.compile("^[\\w ]+: | DESC| NULLS \\w+");
   private static final String NEVER_RUN = "(never executed)";
 
   /**
@@ -49,6 +51,22 @@ record ExecutedPlan(List<String> lines) {
             i ->
                 KEYS.matcher(lines.get(i - 1)).find()
                     && (KEYS.matcher(lines.get(i)).find() || lines.get(i).contains("Sort Key:")));
+  }
+
+  /** Whether a LIMIT takes the first groups of a sort that leaves out one of their columns. */
+  boolean limitsPartlySortedGroups() {
+    // Each step is followed by its Output, and a sort then by its Sort Key and its Sort Method.
+    return IntStream.range(0, lines.size() - 6)
+        .anyMatch(
+            i ->
+                lines.get(i).contains("Limit  (")
+                    && lines.get(i + 4).contains("Sort Key: ")
+                    && lines.get(i + 6).contains("Aggregate  (")
+                    && !items(lines.get(i + 4)).containsAll(items(lines.get(i + 3))));
+  }
+
+  private static List<String> items(String line) {
+    return List.of(HEADING_OR_DIRECTION.matcher(line).replaceAll("").split(", ", -1));
   }
 
   /** A subquery that never ran, though some expression asks for its value. */

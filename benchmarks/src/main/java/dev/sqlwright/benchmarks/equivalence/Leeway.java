@@ -84,11 +84,16 @@ final class Leeway {
     }
   }
 
-  /** PostgreSQL 15 does not sort by a key that a filter fixes, though a subtotal blanks it. */
+  /**
+   * PostgreSQL 15 does not sort by a key that equals a constant or an earlier key, though a
+   * subtotal blanks it.
+   */
   private boolean misordersSubtotals(Answer wanted, Answer actual) {
     try {
-      return StatementRunner.sorted(wanted.rows()).equals(StatementRunner.sorted(actual.rows()))
-          && runner.plan().hasGroupingSets();
+      ExecutedPlan plan = runner.plan();
+      return plan.hasGroupingSets()
+          && (StatementRunner.sorted(wanted.rows()).equals(StatementRunner.sorted(actual.rows()))
+              || plan.limitsPartlySortedGroups());
     } catch (SQLException e) {
       return false;
     }

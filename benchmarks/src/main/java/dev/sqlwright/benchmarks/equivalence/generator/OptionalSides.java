@@ -13,6 +13,9 @@ final class OptionalSides extends ShapeFamily {
 
   @Override
   GeneratedRelation any() {
+    if (queries.hazard == Hazard.FAILURES && choose.percent(10)) {
+      return firstRowsOfGuardedJoin();
+    }
     AliasedTable kept = item("a");
     AliasedTable optional =
         choose.percent(35) ? new AliasedTable(queries.constants(null, 3), "o") : item("o");
@@ -51,5 +54,26 @@ final class OptionalSides extends ShapeFamily {
       default ->
           numbers(List.of(label, "(SELECT " + key(third) + rest + " ORDER BY 1 LIMIT 1)"), from);
     };
+  }
+
+  /** The first rows of a LEFT JOIN that reads a failing column only where another allows it. */
+  private GeneratedRelation firstRowsOfGuardedJoin() {
+    AliasedTable kept = item("t");
+    AliasedTable optional = item("o");
+    Value number = expressions.pick(kept.values(), Family.NUMBER);
+    GeneratedRelation rows =
+        numbers(
+            List.of(number.sql(), expressions.hazardous(number, kept.values())),
+            " FROM " + kept.sql());
+    GeneratedRelation first =
+        numbers(
+            List.of("a.n0"),
+            " FROM (%s) a LEFT JOIN %s ON CASE WHEN a.n0 < %d THEN a.n1 END = %s ORDER BY 1 LIMIT 3"
+                .formatted(
+                    rows.sql(),
+                    optional.sql(),
+                    TableGenerator.ORPHANS,
+                    pick(optional, Family.NUMBER)));
+    return numbers(List.of("x.n0"), " FROM (" + first.sql() + ") x");
   }
 }

@@ -2,11 +2,13 @@ package dev.sqlwright.rewrite.rules.join;
 
 import dev.sqlwright.api.optimize.RewriteDoc;
 import dev.sqlwright.bound.Block;
+import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.SortKey;
 import dev.sqlwright.facts.block.BlockShape;
+import dev.sqlwright.facts.expression.Failures;
 import dev.sqlwright.facts.expression.Literals;
 import dev.sqlwright.rewrite.Rewrite;
 import dev.sqlwright.rewrite.RuleContext;
@@ -107,7 +109,15 @@ final class TopNFirst implements Rewrite {
     List<BlockShape.Term> done = new ArrayList<>(shape.terms());
     done.removeIf(term -> term.outerJoin() != null && !first.contains(term.outerJoin()));
     Select top = context.sql().select(shape).from(first, done);
-    shape.columnsNeeded(first, done, shape.expressionsAbove(column -> true)).forEach(top::expose);
+    List<Expr> above = shape.expressionsAbove(column -> true);
+    for (Column column : shape.columnsNeeded(first, done, above)) {
+      // The new CTE computes it for each row, and the original perhaps only where a join matches.
+      context.require(
+          !context.facts().fallibleColumns().contains(column)
+              || above.stream().anyMatch(use -> Failures.alwaysReads(use, column)),
+          "a column could fail on rows for which the original does not read it");
+      top.expose(column);
+    }
     ExprWriter writer = context.sql().expressions(shape).qualified();
     for (SortKey key : order) {
       Expr value = valueOf(key.value(), context);
