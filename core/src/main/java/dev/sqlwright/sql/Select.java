@@ -165,8 +165,16 @@ public final class Select {
 
   /** Whether the text is no more than a name, with or without qualifiers. */
   static boolean isName(String text) {
-    return text.chars()
-        .allMatch(c -> c == '.' || c == '_' || c == '"' || Character.isLetterOrDigit(c));
+    boolean quoted = false;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c == '"') {
+        quoted = !quoted;
+      } else if (!quoted && c != '.' && c != '_' && !Character.isLetterOrDigit(c)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Gives a value that needs no name. */

@@ -165,12 +165,13 @@ public final class MergeSubquery implements Rewrite {
         .toList();
   }
 
-  /** Whether each reads some column, and none that another reads. */
+  /** Whether each reads some column, none that another reads, and no subquery. */
   private static boolean areDifferentColumns(List<Expr> values) {
     Set<Column> seen = new HashSet<>();
-    return values.stream()
-        .map(Exprs::columns)
-        .allMatch(read -> !read.isEmpty() && read.stream().allMatch(seen::add));
+    return values.stream().noneMatch(Exprs::hasSubquery)
+        && values.stream()
+            .map(Exprs::columns)
+            .allMatch(read -> !read.isEmpty() && read.stream().allMatch(seen::add));
   }
 
   /** A bare number would be a position in GROUP BY, and a string or parameter has no type yet. */
