@@ -13,7 +13,7 @@ final class ManyReaders extends ShapeFamily {
 
   @Override
   GeneratedRelation any() {
-    return switch (choose.weighted(9, 3, 8, 3, 1)) {
+    return switch (choose.weighted(30, 3, 10, 3, 1)) {
       case 0 -> fanOuts();
       case 1 -> sharedGrouping();
       case 2 -> accumulation();

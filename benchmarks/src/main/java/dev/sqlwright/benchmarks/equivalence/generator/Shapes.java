@@ -36,7 +36,7 @@ final class Shapes {
     if (choose.percent(queries.hazard == Hazard.NONE ? 32 : 60)) {
       return family().any();
     }
-    return switch (choose.weighted(2, 3, 2, 3, 4, 5, 3, 6, 4, 4, 5, 3, 8, 2, 13, 2, 3, 6)) {
+    return switch (choose.weighted(2, 3, 2, 3, 4, 5, 3, 6, 4, 4, 5, 3, 8, 2, 13, 4, 3, 6)) {
       case 0 ->
           unreadSide(OUTER, links::equality, choose.percent(50) ? subquery(Form.GROUPED) : table());
       case 1 -> unreadSide(INNER, links::any, table());
@@ -85,7 +85,7 @@ final class Shapes {
   }
 
   private ShapeFamily family() {
-    return switch (choose.weighted(12, 7, 4, 5, 14)) {
+    return switch (choose.weighted(23, 7, 4, 5, 14)) {
       case 0 -> new ManyReaders(choose, queries, ctes);
       case 1 -> new NarrowedBlocks(choose, queries, ctes);
       case 2 -> new OptionalSides(choose, queries, ctes);
