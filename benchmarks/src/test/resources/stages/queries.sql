@@ -135,3 +135,6 @@ WITH c AS MATERIALIZED (SELECT d.k, jsonb_build_object(f.id, 1) v FROM dim d LEF
 WITH c AS MATERIALIZED (SELECT d.k, format('%I', f.s) v FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0) SELECT * FROM c WHERE k = 1
 WITH c AS MATERIALIZED (SELECT k, ntile(n::int) OVER (PARTITION BY k) v FROM (SELECT d.k, count(f.id) n FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) z) SELECT * FROM c WHERE k = 1
 WITH c AS MATERIALIZED (SELECT k, (SELECT max(id) FROM (SELECT id FROM t ORDER BY 1 LIMIT n - 1) y) v FROM (SELECT d.k, count(f.id) n FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) z) SELECT * FROM c WHERE k = 1
+
+-- On a table the division would be tested before its guard.
+WITH w AS NOT MATERIALIZED (SELECT k, min(k) z, sum(k) y FROM f GROUP BY k), e AS (SELECT 60 / t.y n, t.y FROM w t JOIN w j ON t.k = j.z WHERE abs(t.y) > 0) SELECT count(*) FROM e WHERE n > 0

@@ -1,5 +1,6 @@
 package dev.sqlwright.decompose.analysis;
 
+import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Definition;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
@@ -31,6 +32,7 @@ public final class Candidates {
       boolean movable, boolean infallible, boolean large, boolean heavy, boolean picksRows) {}
 
   private final Analysis analysis;
+  private final Set<Column> testedFallibly;
   private final IdentityHashMap<Definition, Traits> traits = new IdentityHashMap<>();
   private final boolean shadowing;
 
@@ -41,6 +43,8 @@ public final class Candidates {
 
   Candidates(Analysis analysis) {
     this.analysis = analysis;
+    testedFallibly =
+        analysis.facts().fallibleColumns().readByConditions(analysis.facts().relations());
     storable = new StorableColumns(analysis);
     shadowing = hasShadowing(analysis);
     for (Definition definition : analysis.facts().statement().definitions()) {
@@ -67,8 +71,19 @@ public final class Candidates {
     }
   }
 
+  /**
+   * Pushed into a subquery, a reader's terms are tested in another order than on a table, and one
+   * may be the guard of another.
+   */
+  private boolean ordersFallibleTerms(Candidate candidate) {
+    return !(candidate instanceof SharedQuery shared
+            && analysis.facts().blocks().isKept(shared.definition()))
+        && candidate.query().columns().stream().anyMatch(testedFallibly::contains);
+  }
+
   private void add(Candidate candidate) {
-    if (analysis.inputs().isOwn(candidate.span())
+    if (!ordersFallibleTerms(candidate)
+        && analysis.inputs().isOwn(candidate.span())
         && !analysis.pruning().repeated().hold(candidate.span())) {
       byRoot.put(candidate.root(), candidate);
     }

@@ -16,10 +16,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -135,13 +137,28 @@ public final class FallibleColumns {
 
   /** How many terms of these filters and joins can fail in these ways. */
   public int countConditions(List<Relation> relations) {
-    return (int)
-        relations.stream()
-            .filter(step -> step instanceof Relation.Filter || step instanceof Relation.Join)
-            .flatMap(step -> Trees.expressions(step).stream())
-            .flatMap(condition -> Conditions.of(condition).stream())
-            .filter(this::failsUnguarded)
-            .count();
+    return (int) conditions(relations).count();
+  }
+
+  /** The columns that those terms read, and all that these are made from. */
+  public Set<Column> readByConditions(List<Relation> relations) {
+    Set<Column> read = new HashSet<>();
+    for (Deque<Expr> next = new ArrayDeque<>(conditions(relations).toList()); !next.isEmpty(); ) {
+      for (Column column : Exprs.columns(next.pop())) {
+        if (read.add(column)) {
+          next.addAll(origins.inputs(column));
+        }
+      }
+    }
+    return read;
+  }
+
+  private Stream<Expr> conditions(List<Relation> relations) {
+    return relations.stream()
+        .filter(step -> step instanceof Relation.Filter || step instanceof Relation.Join)
+        .flatMap(step -> Trees.expressions(step).stream())
+        .flatMap(condition -> Conditions.of(condition).stream())
+        .filter(this::failsUnguarded);
   }
 
   private static boolean isComputedLate(@Nullable Relation producer) {

@@ -7,6 +7,7 @@ import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
+import dev.sqlwright.facts.Facts;
 import dev.sqlwright.facts.block.BlockShape;
 import dev.sqlwright.facts.block.Blocks;
 import dev.sqlwright.facts.condition.Conditions;
@@ -104,8 +105,19 @@ public record BlockMatch(BlockShape shape, Map<Column, Column> twins, Blocks blo
     context.require(
         (work.stream().map(Failures::widen).noneMatch(fallible::canFail)
                 && !fallible.anywhereIn(shape.block().root()))
-            || !Failures.isGuarded(shape.block(), context.facts()),
+            || !(Failures.isGuarded(shape.block(), context.facts())
+                || hasUnreadFallibleCall(context.facts())),
         "it could fail, and the original runs it only under a condition");
+  }
+
+  /** The engine leaves out an aggregate that nothing reads, but not from what is shared. */
+  private boolean hasUnreadFallibleCall(Facts facts) {
+    Relation.Aggregate aggregate = shape.block().aggregate();
+    return aggregate != null
+        && aggregate.calls().stream()
+            .filter(call -> !facts.requiredColumns().isRequired(call.column()))
+            .flatMap(call -> Trees.expressions(call).stream())
+            .anyMatch(facts.fallibleColumns()::failsUnguarded);
   }
 
   /** The equalities between inputs, and all that stands in the ON of an outer join. */
