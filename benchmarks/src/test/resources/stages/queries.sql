@@ -137,4 +137,4 @@ WITH c AS MATERIALIZED (SELECT k, ntile(n::int) OVER (PARTITION BY k) v FROM (SE
 WITH c AS MATERIALIZED (SELECT k, (SELECT max(id) FROM (SELECT id FROM t ORDER BY 1 LIMIT n - 1) y) v FROM (SELECT d.k, count(f.id) n FROM dim d LEFT JOIN f ON f.k = d.k WHERE d.k >= 0 GROUP BY 1) z) SELECT * FROM c WHERE k = 1
 
 -- On a table the division would be tested before its guard.
-WITH w AS NOT MATERIALIZED (SELECT k, min(k) z, sum(k) y FROM f GROUP BY k), e AS (SELECT 60 / t.y n, t.y FROM w t JOIN w j ON t.k = j.z WHERE abs(t.y) > 0) SELECT count(*) FROM e WHERE n > 0
+WITH w AS NOT MATERIALIZED (SELECT k, min(k) z, sum(k) y FROM f GROUP BY k), e AS (SELECT 60 / t.y n, t.y FROM w t JOIN w j ON t.k = j.z WHERE abs(t.y) > 0) SELECT s.n, s.y, count(*) FROM e s JOIN dim o ON o.k <= s.y AND s.n > 0 GROUP BY ROLLUP (s.n, s.y)

@@ -10,6 +10,7 @@ import dev.sqlwright.facts.block.SidedComparison;
 import dev.sqlwright.facts.condition.Conditions;
 import dev.sqlwright.facts.expression.Failures;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,7 @@ public final class PlanDependence {
   public static @Nullable String reason(List<Relation> relations) {
     for (Relation relation : relations) {
       if (relation instanceof Relation.Join join && lacksEquality(join)) {
-        return "a FULL JOIN with no equality runs only while the planner sees the filters above it";
+        return "a FULL JOIN with no equality to hash runs only while the planner sees the filters above it";
       } else if (Exprs.all(Expr.Call.class, Trees.expressions(relation)).stream()
           .anyMatch(PlanDependence::mayRefusePattern)) {
         return "it matches a pattern under a collation that may forbid that";
@@ -48,7 +49,20 @@ public final class PlanDependence {
       return false;
     }
     Set<Column> left = Set.copyOf(join.left().columns());
-    return Conditions.of(condition).stream()
-        .allMatch(term -> SidedComparison.equality(term, left::contains) == null);
+    List<Expr> terms = Conditions.of(condition);
+    List<SidedComparison> equalities =
+        terms.stream()
+            .map(term -> SidedComparison.equality(term, left::contains))
+            .filter(Objects::nonNull)
+            .toList();
+    // A merge takes nothing but equalities.
+    return equalities.size() < terms.size()
+        && equalities.stream().noneMatch(PlanDependence::canHash);
+  }
+
+  private static boolean canHash(SidedComparison equality) {
+    SqlType own = equality.own().type();
+    SqlType other = equality.other().type();
+    return own.kind() == other.kind() || !own.isDateOrTimestamp() || !other.isDateOrTimestamp();
   }
 }
