@@ -39,7 +39,8 @@ final class PostgresReferee implements Referee {
       original = query;
       expected = null;
       try {
-        expected = runner.run("", query);
+        // Nested joins can give more rows than memory holds. Such a statement is drawn again.
+        expected = runner.run("BEGIN; SET LOCAL statement_timeout = '2s';", query);
       } catch (SQLException e) {
         return new Ruling(Verdict.ORIGINAL_DOES_NOT_RUN, String.valueOf(e.getMessage()));
       }

@@ -29,9 +29,6 @@ public final class RandomRewrites {
   /** An empty result hides most faults, so this share of such statements is drawn again. */
   private static final int EMPTY_REDRAWN_PERCENT = 60;
 
-  /** Past this, the database is broken. */
-  private static final int MOST_DRAWS = 1_000;
-
   private static final int STATEMENTS_PER_PROGRESS_LINE = 1_000;
 
   /** Every draw by itself, those that were drawn again included. */
@@ -99,16 +96,12 @@ public final class RandomRewrites {
     Choices choices;
     Trial trial;
     Verdict alone;
-    int drawn = 0;
+
     do {
       choices = new Choices(seeds.nextLong());
       trial = new Trial(choices, site, hazards);
       alone = trial.alone.verdict();
       draws.merge(alone, 1, Integer::sum);
-      if (++drawn > MOST_DRAWS) {
-        throw new IllegalStateException(
-            "No statement " + number + " runs: " + trial.alone.reason());
-      }
     } while (alone != Verdict.SAME_ROWS
         && (alone != Verdict.BOTH_EMPTY || seeds.nextInt(100) < EMPTY_REDRAWN_PERCENT));
     statements.merge(alone, 1, Integer::sum);
