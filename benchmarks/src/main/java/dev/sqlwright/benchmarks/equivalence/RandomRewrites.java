@@ -96,7 +96,6 @@ public final class RandomRewrites {
     Choices choices;
     Trial trial;
     Verdict alone;
-
     do {
       choices = new Choices(seeds.nextLong());
       trial = new Trial(choices, site, hazards);
