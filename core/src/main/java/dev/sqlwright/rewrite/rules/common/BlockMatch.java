@@ -5,6 +5,7 @@ import dev.sqlwright.bound.Column;
 import dev.sqlwright.bound.Comparison;
 import dev.sqlwright.bound.Expr;
 import dev.sqlwright.bound.Exprs;
+import dev.sqlwright.bound.Query;
 import dev.sqlwright.bound.Relation;
 import dev.sqlwright.bound.Trees;
 import dev.sqlwright.facts.Facts;
@@ -19,6 +20,7 @@ import dev.sqlwright.sql.ExprWriter;
 import dev.sqlwright.sql.Select;
 import dev.sqlwright.sql.SqlWriter;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -106,8 +108,19 @@ public record BlockMatch(BlockShape shape, Map<Column, Column> twins, Blocks blo
         (work.stream().map(Failures::widen).noneMatch(fallible::canFail)
                 && !fallible.anywhereIn(shape.block().root()))
             || !(Failures.isGuarded(shape.block(), context.facts())
-                || hasUnreadFallibleCall(context.facts())),
+                || hasUnreadFallibleCall(context.facts())
+                || (fallible.anywhereIn(shape.block().root())
+                    && isInInnerSelectList(context.facts()))),
         "it could fail, and the original runs it only under a condition");
+  }
+
+  /** Such a subquery runs only once some row's reader asks for its column. */
+  private boolean isInInnerSelectList(Facts facts) {
+    Query result = facts.statement().query();
+    return Trees.only(Relation.Project.class, facts.relations()).stream()
+        .filter(list -> result == null || Collections.disjoint(list.columns(), result.columns()))
+        .flatMap(list -> Exprs.subqueries(Trees.expressions(list)).stream())
+        .anyMatch(subquery -> subquery.span().contains(shape.block().span()));
   }
 
   /** The engine leaves out an aggregate that nothing reads, but not from what is shared. */
