@@ -64,18 +64,6 @@ public final class Trees {
     return found;
   }
 
-  /** The operators beneath one, and those of the CTEs and views that they read. */
-  public static List<Relation> throughCtes(Relation root) {
-    Set<Definition> seen = identitySet();
-    List<Relation> all = new ArrayList<>(beneath(root));
-    for (int i = 0; i < all.size(); i++) {
-      if (all.get(i) instanceof Relation.Use use && seen.add(use.definition())) {
-        all.addAll(beneath(use.definition().body().root()));
-      }
-    }
-    return all;
-  }
-
   public static <T extends Relation> List<T> only(Class<T> type, List<Relation> relations) {
     List<T> found = new ArrayList<>();
     for (Relation relation : relations) {

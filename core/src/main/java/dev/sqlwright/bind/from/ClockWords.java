@@ -17,7 +17,7 @@ final class ClockWords {
   private ClockWords() {}
 
   static boolean areFixedIn(Query query) {
-    return Trees.throughCtes(query.root()).stream().anyMatch(ClockWords::areFixedIn);
+    return Trees.throughDefinitions(query.root()).stream().anyMatch(ClockWords::areFixedIn);
   }
 
   private static boolean areFixedIn(Relation relation) {

@@ -104,13 +104,14 @@ public record BlockMatch(BlockShape shape, Map<Column, Column> twins, Blocks blo
     if (shape.block().aggregate() != null) {
       work.addAll(Trees.expressions(shape.block().aggregate()));
     }
+    Facts facts = context.facts();
+    boolean failsInside = fallible.anywhereIn(shape.block().root());
+    boolean canFail = failsInside || work.stream().map(Failures::widen).anyMatch(fallible::canFail);
     context.require(
-        (work.stream().map(Failures::widen).noneMatch(fallible::canFail)
-                && !fallible.anywhereIn(shape.block().root()))
-            || !(Failures.isGuarded(shape.block(), context.facts())
-                || hasUnreadFallibleCall(context.facts())
-                || (fallible.anywhereIn(shape.block().root())
-                    && isInInnerSelectList(context.facts()))),
+        !canFail
+            || !(Failures.isGuarded(shape.block(), facts)
+                || hasUnreadFallibleCall(facts)
+                || (failsInside && isInInnerSelectList(facts))),
         "it could fail, and the original runs it only under a condition");
   }
 

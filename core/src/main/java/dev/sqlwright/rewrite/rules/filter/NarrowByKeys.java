@@ -194,7 +194,7 @@ final class NarrowByKeys implements Rewrite {
 
   /** Directly, or through other CTEs. */
   private static boolean reads(Relation root, Definition wanted) {
-    return Trees.only(Relation.Use.class, Trees.throughCtes(root)).stream()
+    return Trees.only(Relation.Use.class, Trees.throughDefinitions(root)).stream()
         .anyMatch(use -> use.definition() == wanted);
   }
 }

@@ -146,10 +146,10 @@ record WantedKeys(
    * Whether they come from all the rows that the subquery reads, as when two CTEs group a third.
    */
   boolean areAllOf(BlockShape subquery) {
-    List<Relation> rows = Trees.throughCtes(subquery.block().root());
+    List<Relation> rows = Trees.throughDefinitions(subquery.block().root());
     Set<Relation> shared = Trees.identitySet();
     shared.addAll(rows);
-    List<Relation> own = Trees.throughCtes(inputs.iterator().next().relation());
+    List<Relation> own = Trees.throughDefinitions(inputs.iterator().next().relation());
     own.removeIf(shared::contains);
     return inputs.size() == 1
         && terms.isEmpty()
